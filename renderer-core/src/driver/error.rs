@@ -1,0 +1,33 @@
+//! What can go wrong in a driver.
+
+/// A failure that the core could not foresee.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DriverError {
+    /// The driver cannot start on this machine.
+    #[error("{reason} ({remedy})")]
+    Unavailable {
+        /// What is missing or failed.
+        reason: String,
+        /// What to install or change.
+        remedy: String,
+    },
+    /// The device or the host has no memory left.
+    #[error("the device is out of memory")]
+    OutOfMemory,
+    /// The device or context was reset or removed.
+    #[error("the device was lost; make a new renderer")]
+    DeviceLost,
+    /// The device lacks a format or feature that cannot be made up for.
+    #[error("this device does not support {0}")]
+    Unsupported(String),
+    /// A shader could not be translated, compiled or linked.
+    #[error("a shader did not compile: {0}")]
+    Shader(String),
+    /// The API's validation or debug output reported an error.
+    #[error("the graphics API's validation reported: {0}")]
+    Validation(String),
+    /// Any other failure of the API.
+    #[error("the graphics API failed: {0}")]
+    Api(String),
+}

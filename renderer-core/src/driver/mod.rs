@@ -1,0 +1,143 @@
+//! The interface between the core and a graphics API.
+//!
+//! The core validates, decides what changed and what may be freed. A driver translates: it owns API
+//! objects, remembers nothing about earlier state and never decides to skip a call.
+//!
+//! # Conventions
+//! - Row 0 of every texture and target is the top of the picture, and t = 0.
+//! - Shaders return clip positions with y up and z from 0 to w. Their pixel position counts from the
+//!   top left. Winding is as seen in the finished picture.
+//! - Calls take effect in the order in which they are made, uploads included.
+//! - The depth test and the scissor test are always on; dithering and primitive restart never are.
+//!   Cube maps filter across their seams.
+
+mod capabilities;
+mod commands;
+mod error;
+mod resources;
+mod shader;
+
+pub use crate::state::raster::{Field, Fields, Raster};
+pub use crate::state::{BlendEquations, ViewportBox};
+pub use capabilities::*;
+pub use commands::*;
+pub use error::DriverError;
+pub use resources::*;
+pub use shader::*;
+
+use crate::state::*;
+
+/// The outcome of a driver call that can fail.
+pub type DriverResult<T> = Result<T, DriverError>;
+
+/// One stateless function for each raster [`Field`].
+///
+/// They are called inside a pass, and only for [`Capabilities::dynamic`] fields. The details of a state
+/// that is switched off may never be sent.
+pub trait ApplyRaster {
+    /// Which faces to throw away.
+    fn apply_cull(&mut self, cull: Cull);
+    /// The winding of front faces.
+    fn apply_front_face(&mut self, front_face: FrontFace);
+    /// The depth comparison.
+    fn apply_depth_func(&mut self, func: Compare);
+    /// Whether depth is stored.
+    fn apply_depth_write(&mut self, write: bool);
+    /// Whether to blend, on every colour attachment.
+    fn apply_blend_enabled(&mut self, enabled: bool);
+    /// How to blend.
+    fn apply_blend_equations(&mut self, equations: BlendEquations);
+    /// The colour of the constant blend factors.
+    fn apply_blend_constant(&mut self, constant: Color);
+    /// Which channels are written, on every colour attachment.
+    fn apply_color_mask(&mut self, mask: ColorMask);
+    /// Other than `Fill` only with [`Capabilities::polygon_modes`].
+    fn apply_polygon_mode(&mut self, mode: PolygonMode);
+    /// Whether polygons are offset, in every polygon mode.
+    fn apply_offset_enabled(&mut self, enabled: bool);
+    /// By how much polygons are offset.
+    fn apply_offset(&mut self, offset: PolygonOffset);
+    /// Whether the stencil test runs.
+    fn apply_stencil_enabled(&mut self, enabled: bool);
+    /// The stencil test for front faces, lines and points.
+    fn apply_stencil_front(&mut self, face: StencilFace);
+    /// The stencil test for back faces.
+    fn apply_stencil_back(&mut self, face: StencilFace);
+    /// A whole number from 1 to [`Capabilities::max_line_width`].
+    fn apply_line_width(&mut self, width: f32);
+    /// Never empty, and inside the target.
+    fn apply_scissor(&mut self, rect: Rect);
+    /// Never empty; it may reach outside the target.
+    fn apply_viewport(&mut self, viewport: ViewportBox);
+}
+
+/// A graphics API, as the core sees it.
+///
+/// Between [`begin_pass`](Self::begin_pass) and [`end_pass`](Self::end_pass) the core calls only the
+/// `apply_*` functions, `clear`, `draw`, `draw_indirect` and `create_pipeline`. It calls all the others
+/// outside a pass, where they may disturb any state. Dropping a driver waits for the device and frees
+/// whatever is left.
+pub trait Driver: ApplyRaster {
+    /// Which device this is.
+    fn info(&self) -> &DeviceInfo;
+    /// What it can do. The core makes up for the rest.
+    fn capabilities(&self) -> &Capabilities;
+
+    /// A buffer of `size` bytes with undefined content.
+    fn create_buffer(&mut self, kind: BufferKind, size: u32) -> DriverResult<BufferId>;
+    /// Changes part of a buffer; see [`BufferKind`] for when that takes effect.
+    fn write_buffer(&mut self, at: BufferSlice, bytes: &[u8]) -> DriverResult<()>;
+    /// A texture with undefined content.
+    fn create_texture(&mut self, description: &TextureDescription) -> DriverResult<TextureId>;
+    /// Changes part of the largest level of a colour texture. Rows have no padding.
+    fn write_texture(&mut self, texture: TextureId, region: Region, bytes: &[u8]) -> DriverResult<()>;
+    /// Fills each smaller level by linear filtering of the one before.
+    fn generate_mipmaps(&mut self, texture: TextureId) -> DriverResult<()>;
+    /// A way to sample.
+    fn create_sampler(&mut self, description: &SamplerDescription) -> DriverResult<SamplerId>;
+    /// Compiles both stages.
+    fn create_shader(&mut self, source: &ShaderSource) -> DriverResult<ShaderId>;
+    /// A way to read vertices and instances.
+    fn create_layout(&mut self, layout: &VertexLayout) -> DriverResult<LayoutId>;
+    /// Something to draw into.
+    fn create_target(&mut self, description: &TargetDescription) -> DriverResult<TargetId>;
+    /// Joins a shader with the state that is not dynamic. It must leave the applied state alone.
+    fn create_pipeline(&mut self, description: &PipelineDescription) -> DriverResult<PipelineId>;
+    /// Frees a resource at once, with anything cached for it. All work that used it has finished.
+    fn destroy(&mut self, resource: Resource);
+
+    /// Starts drawing into a target, which keeps its content. The core takes all state as unknown.
+    fn begin_pass(&mut self, target: TargetId) -> DriverResult<()>;
+    /// Binds a pipeline. Dynamic state and bindings keep their values.
+    fn apply_pipeline(&mut self, pipeline: PipelineId);
+    /// Binds uniform blocks, each [`UNIFORM_BLOCK_SIZES`] long. `changed` has a bit for each new one.
+    fn apply_uniforms(&mut self, blocks: &[BufferSlice; UNIFORM_BLOCKS], changed: u32);
+    /// Binds textures. `changed` has a bit for each new one. Shaders never read a `None`.
+    fn apply_textures(&mut self, units: &[Option<TextureBinding>; UNITS], changed: u32);
+    /// Binds the buffers that draws read.
+    fn apply_geometry(&mut self, geometry: &GeometryBinding);
+    /// Moves the start of the instance records alone, for lack of [`Capabilities::base_instance`].
+    fn apply_instances(&mut self, layout: LayoutId, instances: BufferSlice);
+    /// Fills a rectangle inside the target, on every colour attachment. For APIs whose clears obey
+    /// them, the core has first opened the dynamic write masks and set the scissor to `rect`.
+    fn clear(&mut self, values: &Clear, rect: Rect);
+    /// Draws instances of a range of indices.
+    fn draw(&mut self, topology: Topology, command: DrawCommand);
+    /// Draws `count` [`DrawCommand`]s from a stream buffer. Only with [`Capabilities::multi_draw`].
+    fn draw_indirect(&mut self, topology: Topology, commands: BufferSlice, count: u32);
+    /// Stops drawing. A single-sampled target's textures can now be sampled or read.
+    fn end_pass(&mut self) -> DriverResult<()>;
+    /// Averages a multisampled target's colours into its textures, and copies sample 0 of its depth.
+    fn resolve(&mut self, target: TargetId) -> DriverResult<()>;
+
+    /// Starts to copy the largest level of an attachment texture, or of one cube face, for the host.
+    fn start_read(&mut self, attachment: Attachment) -> DriverResult<ReadId>;
+    /// Returns those bytes, top row first and unpadded, and frees the read. Its submission has
+    /// finished. Depth of any format comes as one `f32` a pixel.
+    fn finish_read(&mut self, read: ReadId) -> DriverResult<Vec<u8>>;
+    /// Hands the calls so far to the device, without waiting. Submissions count from 1. Reports any
+    /// failure of a call that could not return one.
+    fn submit(&mut self) -> DriverResult<()>;
+    /// Waits until `at_least` submissions have finished (0 only asks), and returns how many have.
+    fn finished(&mut self, at_least: u64) -> DriverResult<u64>;
+}

@@ -1,0 +1,68 @@
+//! The depth test, and the comparisons that all tests share.
+
+use super::pack::{choice, packed};
+
+choice! {
+    /// When a test passes. The incoming value stands on the left; for stencil, that is the reference.
+    pub enum Compare {
+        /// Never.
+        Never,
+        /// `<`
+        Less,
+        /// `==`
+        Equal,
+        /// `<=`
+        LessEqual,
+        /// `>`
+        Greater,
+        /// `!=`
+        NotEqual,
+        /// `>=`
+        GreaterEqual,
+        /// Always.
+        Always,
+    }
+}
+
+/// The depth test. Unlike OpenGL's, it is on by default.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Depth {
+    /// Which fragments pass (default `Less`).
+    pub func: Compare,
+    /// Whether those that pass store their depth (default true).
+    pub write: bool,
+}
+
+impl Depth {
+    /// Neither tests nor writes.
+    pub const OFF: Self = Self { func: Compare::Always, write: false };
+    /// Tests and does not write, as blended surfaces usually want.
+    pub const READ_ONLY: Self = Self { func: Compare::Less, write: false };
+
+    /// Tests with `func`, and writes.
+    pub const fn new(func: Compare) -> Self {
+        Self { func, write: true }
+    }
+}
+
+impl Default for Depth {
+    fn default() -> Self {
+        Self::new(Compare::Less)
+    }
+}
+
+packed! {
+    /// The stored depths, each in 0..1, that the near and far planes map to (default 0 and 1).
+    pub struct DepthRange {
+        /// Depth at the near plane.
+        pub near: f32,
+        /// Depth at the far plane.
+        pub far: f32,
+    }
+}
+
+impl Default for DepthRange {
+    fn default() -> Self {
+        Self { near: 0.0, far: 1.0 }
+    }
+}
