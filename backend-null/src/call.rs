@@ -1,0 +1,114 @@
+//! Driver calls as values.
+
+use drawstate_core::driver::*;
+use drawstate_core::state::*;
+
+/// One call of [`Driver`] or [`ApplyRaster`], with its arguments and the id that it returned.
+///
+/// The `apply_*` calls lose their prefix. A write keeps the `length` of its bytes.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs, reason = "variants and fields are named after the calls and their arguments")]
+pub enum Call {
+    Cull(Cull),
+    FrontFace(FrontFace),
+    DepthFunc(Compare),
+    DepthWrite(bool),
+    BlendEnabled(bool),
+    BlendEquations(BlendEquations),
+    BlendConstant(Color),
+    ColorMask(ColorMask),
+    PolygonMode(PolygonMode),
+    OffsetEnabled(bool),
+    Offset(PolygonOffset),
+    StencilEnabled(bool),
+    StencilFront(StencilFace),
+    StencilBack(StencilFace),
+    LineWidth(f32),
+    Scissor(Rect),
+    Viewport(ViewportBox),
+
+    CreateBuffer {
+        id: BufferId,
+        kind: BufferKind,
+        size: u32,
+    },
+    WriteBuffer {
+        at: BufferSlice,
+        length: usize,
+    },
+    CreateTexture {
+        id: TextureId,
+        description: TextureDescription,
+    },
+    WriteTexture {
+        texture: TextureId,
+        region: Region,
+        length: usize,
+    },
+    GenerateMipmaps(TextureId),
+    CreateSampler {
+        id: SamplerId,
+        description: SamplerDescription,
+    },
+    CreateShader {
+        id: ShaderId,
+        source: ShaderSource,
+    },
+    CreateLayout {
+        id: LayoutId,
+        layout: VertexLayout,
+    },
+    CreateTarget {
+        id: TargetId,
+        description: TargetDescription,
+    },
+    CreatePipeline {
+        id: PipelineId,
+        shader: ShaderId,
+        layout: LayoutId,
+        topology: Topology,
+        formats: TargetFormats,
+        raster: Raster,
+    },
+    Destroy(Resource),
+
+    BeginPass(TargetId),
+    Pipeline(PipelineId),
+    Uniforms {
+        blocks: [BufferSlice; UNIFORM_BLOCKS],
+        changed: u32,
+    },
+    Textures {
+        units: [Option<TextureBinding>; UNITS],
+        changed: u32,
+    },
+    Geometry(GeometryBinding),
+    Instances {
+        layout: LayoutId,
+        instances: BufferSlice,
+    },
+    Clear {
+        values: Clear,
+        rect: Rect,
+    },
+    Draw {
+        topology: Topology,
+        command: DrawCommand,
+    },
+    DrawIndirect {
+        topology: Topology,
+        commands: Vec<DrawCommand>,
+    },
+    EndPass,
+    Resolve(TargetId),
+
+    StartRead {
+        id: ReadId,
+        attachment: Attachment,
+    },
+    FinishRead(ReadId),
+    Submit,
+    Finished {
+        at_least: u64,
+    },
+}
