@@ -1,1 +1,54 @@
-//! Crate.
+//! The OpenGL driver of drawstate: OpenGL 3.3 core and ES 3.0, with faster paths where a context has more.
+//!
+//! ```
+//! use drawstate_core::driver::{Driver, DriverOptions};
+//! use drawstate_gl::{GlApi, GlDriver};
+//!
+//! let driver = GlDriver::headless(DriverOptions::default(), GlApi::Auto)?;
+//! println!("{} on {}", driver.info().api, driver.info().name);
+//! # Ok::<(), drawstate_core::driver::DriverError>(())
+//! ```
+//!
+//! # Where OpenGL differs from the driver interface
+//!
+//! - **Rows.** OpenGL puts clip-space y = -1 in row 0. Every vertex shader negates y, so row 0 is the top
+//!   of the picture, and pixel positions, derivatives, rectangles and read-backs need no further step.
+//!   That mirrors the winding, so the front face is given to OpenGL reversed.
+//! - **Depth.** Clip-space z runs from -w to w. Clip control makes it 0 to w; without it the vertex shader
+//!   stretches z, and reversed depth gains no precision.
+//! - **Pipelines.** There are none. Every field is dynamic, and a pipeline is its shader's program.
+//! - **Bindings.** GLSL 330 and 300 es cannot name them, so blocks and samplers are bound after linking.
+//! - **Vertex input.** Each layout has its own vertex array, so no attribute leaks between layouts.
+//!   Uploads go through the copy target, which no vertex array remembers.
+//! - **Streams.** They stay mapped where there is buffer storage. Elsewhere each write maps its own range
+//!   without synchronising.
+//! - **Submissions.** Each is a fence and a flush. Read-backs wait in pixel buffers.
+//! - **Multisampling.** Such a target draws into renderbuffers, and is resolved by blits.
+//! - **The current context.** Calls outside a pass make their context current if it is not, so drivers can
+//!   share a thread. Calls inside a pass check nothing: no other context may be used until it ends.
+//! - **Errors.** OpenGL reports them late, so most come from `submit`.
+//!
+//! `quirks.rs` lists what particular versions, drivers and libraries need beyond this.
+
+mod apply;
+mod buffer;
+mod capabilities;
+mod context;
+mod convert;
+mod debug;
+mod driver;
+mod egl;
+mod features;
+mod fence;
+mod fullscreen;
+mod layout;
+mod mipmap;
+mod quirks;
+mod read;
+mod sampler;
+mod shader;
+mod target;
+mod texture;
+
+pub use driver::GlDriver;
+pub use egl::GlApi;

@@ -1,0 +1,95 @@
+//! Buffers, and the three ways to write them.
+
+use crate::context::{Context, Gl};
+use drawstate_core::driver::{BufferKind, DriverError, DriverResult};
+use glow::HasContext;
+use std::ptr::{self, NonNull};
+
+/// Binding to this target changes nothing that draws read.
+const UPLOAD: u32 = glow::COPY_WRITE_BUFFER;
+
+pub(crate) struct Buffer {
+    pub raw: glow::Buffer,
+    size: usize,
+    writes: Writes,
+}
+
+enum Writes {
+    /// OpenGL puts them in order with draws.
+    Ordered,
+    /// Each maps its own range, without waiting.
+    Unsynchronized,
+    /// They go straight to memory that stays mapped.
+    Mapped(NonNull<u8>),
+}
+
+impl Buffer {
+    pub fn new(gl: &Gl, kind: BufferKind, size: u32) -> DriverResult<Self> {
+        // Immutable storage cannot be empty, and glow takes sizes and offsets as `i32`.
+        let length = i32::try_from(size.max(1)).map_err(|_| DriverError::OutOfMemory)?;
+        // SAFETY: the context is current, and no memory is passed.
+        unsafe {
+            let raw = gl.create_buffer().map_err(|error| gl.failure(error))?;
+            gl.bind_buffer(UPLOAD, Some(raw));
+            let writes = match (kind, gl.features.buffer_storage) {
+                (BufferKind::Stream, Some(storage)) => {
+                    let access = glow::MAP_WRITE_BIT | glow::MAP_PERSISTENT_BIT | glow::MAP_COHERENT_BIT;
+                    storage(UPLOAD, length as isize, ptr::null(), access);
+                    gl.check_device().and_then(|()| map(gl, UPLOAD, 0, length, access)).map(Writes::Mapped)
+                }
+                (BufferKind::Stream, None) => {
+                    gl.buffer_data_size(UPLOAD, length, glow::STREAM_DRAW);
+                    gl.check_device().map(|()| Writes::Unsynchronized)
+                }
+                (BufferKind::Vertices | BufferKind::Indices, _) => {
+                    gl.buffer_data_size(UPLOAD, length, glow::STATIC_DRAW);
+                    gl.check_device().map(|()| Writes::Ordered)
+                }
+            };
+            let writes = writes.inspect_err(|_| gl.delete_buffer(raw))?;
+            Ok(Self { raw, size: size as usize, writes })
+        }
+    }
+
+    /// Takes the context as it is, since a write to mapped memory needs none to be current.
+    pub fn write(&self, context: &Context, offset: u32, bytes: &[u8]) -> DriverResult<()> {
+        let (end, size) = ((offset as usize).saturating_add(bytes.len()), self.size);
+        if end > size {
+            return Err(DriverError::Validation(format!("a write ends at byte {end} of a buffer of {size}")));
+        }
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        // SAFETY: the range lies in the buffer, and so in its mapping, which `bytes` cannot overlap.
+        // The context is current for each call.
+        unsafe {
+            let copy_to =
+                |to: NonNull<u8>| ptr::copy_nonoverlapping(bytes.as_ptr(), to.as_ptr(), bytes.len());
+            let bind = || context.current().inspect(|gl| gl.bind_buffer(UPLOAD, Some(self.raw)));
+            match self.writes {
+                Writes::Mapped(memory) => copy_to(memory.add(offset as usize)),
+                Writes::Ordered => bind()?.buffer_sub_data_u8_slice(UPLOAD, offset as i32, bytes),
+                Writes::Unsynchronized => {
+                    let gl = bind()?;
+                    let access =
+                        glow::MAP_WRITE_BIT | glow::MAP_INVALIDATE_RANGE_BIT | glow::MAP_UNSYNCHRONIZED_BIT;
+                    copy_to(map(gl, UPLOAD, offset as i32, bytes.len() as i32, access)?);
+                    gl.unmap_buffer(UPLOAD);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn destroy(self, gl: &Gl) {
+        // SAFETY: the context is current. Deleting unmaps, and the pointer goes with `self`.
+        unsafe { gl.delete_buffer(self.raw) }
+    }
+}
+
+/// Maps a range of the buffer that is bound to `target`.
+pub(crate) fn map(gl: &Gl, target: u32, offset: i32, length: i32, access: u32) -> DriverResult<NonNull<u8>> {
+    // SAFETY: the context is current, and OpenGL checks the range.
+    let memory = unsafe { gl.map_buffer_range(target, offset, length, access) };
+    NonNull::new(memory).ok_or_else(|| gl.failure("a buffer could not be mapped"))
+}

@@ -1,0 +1,122 @@
+//! A context and its functions.
+
+use crate::debug::ErrorLog;
+use crate::egl::{EglContext, GlApi};
+use crate::features::{Features, Loader};
+use crate::quirks::Quirks;
+use drawstate_core::driver::{DriverOptions, DriverResult};
+use glow::HasContext;
+use std::ops::Deref;
+
+/// The functions of a context. Whoever holds a `&Gl` may take that context to be current.
+pub(crate) struct Gl {
+    functions: glow::Context,
+    pub features: Features,
+    pub quirks: Quirks,
+    pub errors: ErrorLog,
+}
+
+impl Gl {
+    /// # Safety
+    /// A context of OpenGL 3.3, ES 3.0 or later must be current, and `loader` must be its own.
+    unsafe fn load(loader: Loader, options: DriverOptions) -> Self {
+        // SAFETY: the caller vouches for the context.
+        let mut functions = unsafe { glow::Context::from_loader_function_cstr(loader) };
+        let features = Features::detect(&functions, loader, options.baseline);
+        let errors = ErrorLog::new(options.validation);
+        if options.validation && features.debug_output {
+            // SAFETY: the context is current, and has debug output.
+            unsafe { errors.listen(&mut functions) };
+        }
+        Self { quirks: Quirks::of(functions.version()), functions, features, errors }
+    }
+
+    /// Sets the state that the driver's conventions fix, and that nothing changes afterwards.
+    fn set_conventions(&self) {
+        // SAFETY: the context is current, and each switch exists in its kind of OpenGL.
+        unsafe {
+            self.disable(glow::DITHER);
+            self.pixel_store_i32(glow::PACK_ALIGNMENT, 1);
+            self.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
+            // ES has these always on.
+            if !self.features.es {
+                self.enable(glow::PROGRAM_POINT_SIZE);
+                self.enable(glow::TEXTURE_CUBE_MAP_SEAMLESS);
+                self.enable(glow::FRAMEBUFFER_SRGB);
+            }
+            if let Some(clip_control) = self.features.clip_control {
+                clip_control(glow::LOWER_LEFT, glow::ZERO_TO_ONE);
+            }
+        }
+    }
+
+    /// Switches off all that a pass may have left on, so that a blit or draw writes every pixel as it is.
+    pub fn set_plain_state(&self) {
+        // SAFETY: the context is current, and only desktop OpenGL gets a polygon mode.
+        unsafe {
+            for switch in
+                [glow::SCISSOR_TEST, glow::DEPTH_TEST, glow::STENCIL_TEST, glow::BLEND, glow::CULL_FACE]
+            {
+                self.disable(switch);
+            }
+            self.color_mask(true, true, true, true);
+            self.depth_mask(true);
+            if !self.features.es {
+                self.polygon_mode(glow::FRONT_AND_BACK, glow::FILL);
+            }
+        }
+    }
+
+    /// Enables or disables a capability.
+    #[inline]
+    pub fn switch(&self, capability: u32, on: bool) {
+        // SAFETY: the context is current, and no memory is passed.
+        unsafe { if on { self.enable(capability) } else { self.disable(capability) } }
+    }
+}
+
+impl Deref for Gl {
+    type Target = glow::Context;
+
+    #[inline]
+    fn deref(&self) -> &glow::Context {
+        &self.functions
+    }
+}
+
+/// A context that the driver owns. Dropping it frees every object that was made in it.
+pub(crate) struct Context {
+    // Dropped first, as glow then unhooks its debug callback from whichever context is current.
+    gl: Gl,
+    egl: EglContext,
+}
+
+impl Context {
+    pub fn headless(options: DriverOptions, api: GlApi) -> DriverResult<Self> {
+        let egl = EglContext::headless(options, api)?;
+        // SAFETY: the context was just made current, at one of those versions.
+        let gl = unsafe { Gl::load(&|name| egl.function(name), options) };
+        gl.set_conventions();
+        Ok(Self { gl, egl })
+    }
+
+    /// The functions, for a call outside a pass.
+    pub fn current(&self) -> DriverResult<&Gl> {
+        self.egl.make_current().map(|()| &self.gl)
+    }
+
+    /// The functions, for a call inside a pass: beginning the pass made the context current.
+    #[inline]
+    pub fn in_pass(&self) -> &Gl {
+        &self.gl
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        if let Ok(gl) = self.current() {
+            // SAFETY: the context is current.
+            unsafe { gl.finish() };
+        }
+    }
+}

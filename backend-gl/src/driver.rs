@@ -1,0 +1,260 @@
+//! The driver: it keeps objects by their ids, and hands each call to the module that does the work.
+
+use crate::buffer::Buffer;
+use crate::context::{Context, Gl};
+use crate::fence::Fences;
+use crate::layout::Layout;
+use crate::mipmap::MipmapMaker;
+use crate::read::{Read, Reader};
+use crate::sampler::Sampler;
+use crate::target::{self, Target};
+use crate::texture::{Image, Texture};
+use crate::{GlApi, capabilities, convert, shader};
+use drawstate_core::driver::*;
+use drawstate_core::state::Rect;
+use glow::HasContext;
+use slab::Slab;
+
+/// A [`Driver`] on an OpenGL context of its own. It stays on the thread that made it.
+pub struct GlDriver {
+    context: Context,
+    info: DeviceInfo,
+    capabilities: Capabilities,
+    buffers: Slab<Buffer>,
+    textures: Slab<Texture>,
+    samplers: Slab<Sampler>,
+    shaders: Slab<glow::Program>,
+    layouts: Slab<Layout>,
+    /// Each borrows its shader's program.
+    pipelines: Slab<glow::Program>,
+    targets: Slab<Target>,
+    reads: Slab<Read>,
+    fences: Fences,
+    mipmaps: MipmapMaker,
+    reader: Reader,
+}
+
+impl GlDriver {
+    /// Starts with no window or display, through EGL. A GPU is preferred to a software rasteriser.
+    ///
+    /// # Errors
+    /// [`DriverError::Unavailable`] says why each device failed, and what to install.
+    pub fn headless(options: DriverOptions, api: GlApi) -> DriverResult<Self> {
+        let context = Context::headless(options, api)?;
+        let gl = context.current()?;
+        let (info, capabilities) = (capabilities::info(gl), capabilities::query(gl, options.baseline)?);
+        gl.check_calls()?;
+        Ok(Self {
+            context,
+            info,
+            capabilities,
+            buffers: Slab::new(),
+            textures: Slab::new(),
+            samplers: Slab::new(),
+            shaders: Slab::new(),
+            layouts: Slab::new(),
+            pipelines: Slab::new(),
+            targets: Slab::new(),
+            reads: Slab::new(),
+            fences: Fences::default(),
+            mipmaps: MipmapMaker::new(),
+            reader: Reader::new(),
+        })
+    }
+
+    /// The functions, for a call inside a pass.
+    #[inline]
+    pub(crate) fn gl(&self) -> &Gl {
+        self.context.in_pass()
+    }
+
+    #[inline]
+    fn buffer(&self, id: BufferId) -> glow::Buffer {
+        self.buffers[id.0 as usize].raw
+    }
+}
+
+impl Driver for GlDriver {
+    fn info(&self) -> &DeviceInfo {
+        &self.info
+    }
+
+    fn capabilities(&self) -> &Capabilities {
+        &self.capabilities
+    }
+
+    fn create_buffer(&mut self, kind: BufferKind, size: u32) -> DriverResult<BufferId> {
+        let buffer = Buffer::new(self.context.current()?, kind, size)?;
+        Ok(BufferId(self.buffers.insert(buffer) as u32))
+    }
+
+    fn write_buffer(&mut self, at: BufferSlice, bytes: &[u8]) -> DriverResult<()> {
+        self.buffers[at.buffer.0 as usize].write(&self.context, at.offset, bytes)
+    }
+
+    fn create_texture(&mut self, description: &TextureDescription) -> DriverResult<TextureId> {
+        let texture = Texture::new(self.context.current()?, description)?;
+        Ok(TextureId(self.textures.insert(texture) as u32))
+    }
+
+    fn write_texture(&mut self, texture: TextureId, region: Region, bytes: &[u8]) -> DriverResult<()> {
+        self.textures[texture.0 as usize].write(self.context.current()?, region, bytes)
+    }
+
+    fn generate_mipmaps(&mut self, texture: TextureId) -> DriverResult<()> {
+        self.mipmaps.generate(self.context.current()?, &self.textures[texture.0 as usize])
+    }
+
+    fn create_sampler(&mut self, description: &SamplerDescription) -> DriverResult<SamplerId> {
+        let sampler = Sampler::new(self.context.current()?, description)?;
+        Ok(SamplerId(self.samplers.insert(sampler) as u32))
+    }
+
+    fn create_shader(&mut self, source: &ShaderSource) -> DriverResult<ShaderId> {
+        let program = shader::create(self.context.current()?, source)?;
+        Ok(ShaderId(self.shaders.insert(program) as u32))
+    }
+
+    fn create_layout(&mut self, layout: &VertexLayout) -> DriverResult<LayoutId> {
+        let layout = Layout::new(self.context.current()?, layout)?;
+        Ok(LayoutId(self.layouts.insert(layout) as u32))
+    }
+
+    fn create_target(&mut self, description: &TargetDescription) -> DriverResult<TargetId> {
+        let colors: Vec<_> = description.colors.iter().map(|&color| image(&self.textures, color)).collect();
+        let depth = image(&self.textures, description.depth);
+        let target = Target::new(self.context.current()?, &colors, depth, &description.formats)?;
+        Ok(TargetId(self.targets.insert(target) as u32))
+    }
+
+    fn create_pipeline(&mut self, description: &PipelineDescription) -> DriverResult<PipelineId> {
+        Ok(PipelineId(self.pipelines.insert(self.shaders[description.shader.0 as usize]) as u32))
+    }
+
+    fn destroy(&mut self, resource: Resource) {
+        // A context that cannot be made current fails the next submission, and frees all when it is dropped.
+        let Ok(gl) = self.context.current() else { return };
+        match resource {
+            Resource::Buffer(id) => {
+                self.layouts.iter().for_each(|(_, layout)| layout.release_buffers(gl));
+                self.buffers.remove(id.0 as usize).destroy(gl);
+            }
+            Resource::Texture(id) => self.textures.remove(id.0 as usize).destroy(gl),
+            Resource::Shader(id) => shader::destroy(gl, self.shaders.remove(id.0 as usize)),
+            Resource::Pipeline(id) => _ = self.pipelines.remove(id.0 as usize),
+            Resource::Target(id) => self.targets.remove(id.0 as usize).destroy(gl),
+            Resource::Read(id) => self.reads.remove(id.0 as usize).destroy(gl),
+        }
+    }
+
+    fn begin_pass(&mut self, target: TargetId) -> DriverResult<()> {
+        self.targets[target.0 as usize].begin_pass(self.context.current()?);
+        Ok(())
+    }
+
+    fn apply_pipeline(&mut self, pipeline: PipelineId) {
+        // SAFETY: the context is current inside a pass.
+        unsafe { self.gl().use_program(Some(self.pipelines[pipeline.0 as usize])) }
+    }
+
+    fn apply_uniforms(&mut self, blocks: &[BufferSlice; UNIFORM_BLOCKS], changed: u32) {
+        for (index, block) in changed_items(blocks, changed) {
+            let (buffer, size) =
+                (Some(self.buffer(block.buffer)), UNIFORM_BLOCK_SIZES[index as usize] as i32);
+            // SAFETY: the context is current inside a pass.
+            unsafe {
+                self.gl().bind_buffer_range(glow::UNIFORM_BUFFER, index, buffer, block.offset as i32, size)
+            }
+        }
+    }
+
+    fn apply_textures(&mut self, units: &[Option<TextureBinding>; UNITS], changed: u32) {
+        for (unit, binding) in changed_items(units, changed) {
+            let Some(binding) = binding else { continue };
+            let texture = &self.textures[binding.texture.0 as usize];
+            texture.bind_to_unit(self.gl(), unit);
+            self.samplers[binding.sampler.0 as usize].bind(self.gl(), unit, texture.description.format);
+        }
+    }
+
+    fn apply_geometry(&mut self, geometry: &GeometryBinding) {
+        let layout = &self.layouts[geometry.layout.0 as usize];
+        layout.bind(self.gl(), Some(self.buffer(geometry.indices)));
+        layout.vertices.read_from(self.gl(), self.buffer(geometry.vertices), 0);
+        self.apply_instances(geometry.layout, geometry.instances);
+    }
+
+    fn apply_instances(&mut self, layout: LayoutId, instances: BufferSlice) {
+        let records = &self.layouts[layout.0 as usize].instances;
+        records.read_from(self.gl(), self.buffer(instances.buffer), instances.offset);
+    }
+
+    fn clear(&mut self, values: &Clear, _scissor: Rect) {
+        target::clear(self.gl(), values);
+    }
+
+    fn draw(&mut self, topology: Topology, command: DrawCommand) {
+        let (gl, mode) = (self.gl(), convert::topology(topology));
+        let (count, instances) = (command.index_count as i32, command.instance_count as i32);
+        let offset = command.first_index as usize * size_of::<u32>();
+        // SAFETY: the context is current inside a pass, and the core has bound geometry that holds the range.
+        unsafe {
+            match gl.features.draw_base_instance {
+                Some(draw) => {
+                    draw(mode, count, glow::UNSIGNED_INT, offset, instances, command.first_instance)
+                }
+                None => gl.draw_elements_instanced(mode, count, glow::UNSIGNED_INT, offset as i32, instances),
+            }
+        }
+    }
+
+    fn draw_indirect(&mut self, topology: Topology, commands: BufferSlice, count: u32) {
+        let gl = self.gl();
+        let Some(draw) = gl.features.multi_draw else {
+            return gl.errors.report("an indirect draw was made on a context that has none");
+        };
+        // SAFETY: as for `draw`. The commands are read from a buffer object, whose size OpenGL checks.
+        unsafe {
+            gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, Some(self.buffer(commands.buffer)));
+            draw(convert::topology(topology), glow::UNSIGNED_INT, commands.offset as usize, count as i32, 0);
+        }
+    }
+
+    fn end_pass(&mut self) -> DriverResult<()> {
+        Ok(())
+    }
+
+    fn resolve(&mut self, target: TargetId) -> DriverResult<()> {
+        self.targets[target.0 as usize].resolve(self.context.current()?);
+        Ok(())
+    }
+
+    fn start_read(&mut self, attachment: Attachment) -> DriverResult<ReadId> {
+        let read = self.reader.start(self.context.current()?, image(&self.textures, attachment))?;
+        Ok(ReadId(self.reads.insert(read) as u32))
+    }
+
+    fn finish_read(&mut self, read: ReadId) -> DriverResult<Vec<u8>> {
+        self.reads.remove(read.0 as usize).finish(self.context.current()?)
+    }
+
+    fn submit(&mut self) -> DriverResult<()> {
+        let gl = self.context.current()?;
+        self.fences.submit(gl)?;
+        gl.check_calls()
+    }
+
+    fn finished(&mut self, at_least: u64) -> DriverResult<u64> {
+        self.fences.finished(self.context.current()?, at_least)
+    }
+}
+
+fn image(textures: &Slab<Texture>, attachment: Attachment) -> Image<'_> {
+    textures[attachment.texture.0 as usize].image(0, attachment.face)
+}
+
+/// The items whose bits are set, with their indices.
+#[inline]
+fn changed_items<T>(items: &[T], changed: u32) -> impl Iterator<Item = (u32, &T)> {
+    (0..).zip(items).filter(move |(index, _)| changed >> index & 1 != 0)
+}

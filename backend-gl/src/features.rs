@@ -1,0 +1,135 @@
+//! What a context has beyond OpenGL 3.3 and ES 3.0.
+
+use glow::HasContext;
+use naga::back::glsl;
+use std::ffi::{CStr, CString, c_void};
+
+/// Finds a function of the context by name.
+pub(crate) type Loader<'a> = &'a dyn Fn(&CStr) -> *const c_void;
+
+type BufferStorage = unsafe extern "system" fn(target: u32, size: isize, data: *const c_void, flags: u32);
+type ClipControl = unsafe extern "system" fn(origin: u32, depth: u32);
+type ResetStatus = unsafe extern "system" fn() -> u32;
+type DrawBaseInstance =
+    unsafe extern "system" fn(mode: u32, count: i32, kind: u32, offset: usize, instances: i32, first: u32);
+type MultiDraw = unsafe extern "system" fn(mode: u32, kind: u32, offset: usize, count: i32, stride: i32);
+
+/// The optional parts of OpenGL that the driver uses. A function is `Some` only if it may be called.
+pub(crate) struct Features {
+    pub es: bool,
+    pub glsl: glsl::Version,
+
+    // Faster paths, which `baseline` switches off.
+    pub buffer_storage: Option<BufferStorage>,
+    pub clip_control: Option<ClipControl>,
+    pub draw_base_instance: Option<DrawBaseInstance>,
+    pub multi_draw: Option<MultiDraw>,
+    pub vertex_bindings: bool,
+    pub texture_storage: bool,
+    pub bind_texture_unit: bool,
+
+    // What the core cannot make up for, and diagnostics. `baseline` keeps these.
+    pub anisotropy: bool,
+    pub float_attachments: bool,
+    pub float32_filtering: bool,
+    pub debug_output: bool,
+    pub reset_status: Option<ResetStatus>,
+}
+
+impl Features {
+    pub fn detect(gl: &glow::Context, loader: Loader, baseline: bool) -> Self {
+        let es = gl.version().is_embedded;
+        let all = Offer { gl, loader, version: (gl.version().major, gl.version().minor), extensions: true };
+        let oldest = if es { (3, 0) } else { (3, 3) };
+        let fast = if baseline { Offer { version: oldest, extensions: false, ..all } } else { all };
+        let glsl = (100 * fast.version.0 + 10 * fast.version.1) as u16;
+
+        // SAFETY: each field's type is the signature of the function that is loaded into it.
+        unsafe {
+            let draw_base_instance =
+                fast.function("glDrawElementsInstancedBaseInstance", (4, 2), "base_instance");
+            Self {
+                es,
+                glsl: if es {
+                    glsl::Version::new_gles(glsl.min(320))
+                } else {
+                    glsl::Version::Desktop(glsl.min(450))
+                },
+                buffer_storage: fast.function("glBufferStorage", (4, 4), "buffer_storage"),
+                clip_control: fast.function("glClipControl", (4, 5), "clip_control"),
+                draw_base_instance,
+                multi_draw: fast
+                    .function("glMultiDrawElementsIndirect", (4, 3), "multi_draw_indirect")
+                    .filter(|_| draw_base_instance.is_some()),
+                vertex_bindings: fast.desktop((4, 3))
+                    || fast.es((3, 1))
+                    || fast.has("GL_ARB_vertex_attrib_binding"),
+                texture_storage: fast.desktop((4, 2)) || es || fast.has("GL_ARB_texture_storage"),
+                bind_texture_unit: fast.desktop((4, 5)),
+                anisotropy: all.desktop((4, 6)) || all.has("GL_EXT_texture_filter_anisotropic"),
+                float_attachments: !es || all.es((3, 2)) || all.has("GL_EXT_color_buffer_float"),
+                float32_filtering: !es || all.has("GL_OES_texture_float_linear"),
+                debug_output: all.desktop((4, 3)) || all.es((3, 2)) || !es && all.has("GL_KHR_debug"),
+                reset_status: all
+                    .robustness_suffix()
+                    .and_then(|suffix| all.load("glGetGraphicsResetStatus", suffix)),
+            }
+        }
+    }
+}
+
+/// The version and extensions that may be used.
+#[derive(Clone, Copy)]
+struct Offer<'a> {
+    gl: &'a glow::Context,
+    loader: Loader<'a>,
+    version: (u32, u32),
+    extensions: bool,
+}
+
+impl Offer<'_> {
+    fn desktop(&self, since: (u32, u32)) -> bool {
+        !self.gl.version().is_embedded && self.version >= since
+    }
+
+    fn es(&self, since: (u32, u32)) -> bool {
+        self.gl.version().is_embedded && self.version >= since
+    }
+
+    fn has(&self, extension: &str) -> bool {
+        self.extensions && self.gl.supported_extensions().contains(extension)
+    }
+
+    fn robustness_suffix(&self) -> Option<&'static str> {
+        let choices = [
+            (self.desktop((4, 5)) || self.es((3, 2)), ""),
+            (self.has("GL_ARB_robustness"), "ARB"),
+            (self.has("GL_EXT_robustness"), "EXT"),
+        ];
+        choices.into_iter().find_map(|(offered, suffix)| offered.then_some(suffix))
+    }
+
+    /// A function that desktop OpenGL has `since` a version or as `GL_ARB_{extension}`, and ES as
+    /// `GL_EXT_{extension}`.
+    ///
+    /// # Safety
+    /// As for [`Self::load`].
+    unsafe fn function<F>(&self, name: &str, since: (u32, u32), extension: &str) -> Option<F> {
+        let (offered, suffix) = if self.gl.version().is_embedded {
+            (self.has(&format!("GL_EXT_{extension}")), "EXT")
+        } else {
+            (self.desktop(since) || self.has(&format!("GL_ARB_{extension}")), "")
+        };
+        // SAFETY: the caller vouches for `F`.
+        if offered { unsafe { self.load(name, suffix) } } else { None }
+    }
+
+    /// # Safety
+    /// `F` must be a pointer to a function with the signature of the named one.
+    unsafe fn load<F>(&self, name: &str, suffix: &str) -> Option<F> {
+        const { assert!(size_of::<F>() == size_of::<*const c_void>()) };
+        let address = (self.loader)(&CString::new([name, suffix].concat()).ok()?);
+        // SAFETY: the address is that of the function, and the caller vouches for its type.
+        (!address.is_null()).then(|| unsafe { std::mem::transmute_copy(&address) })
+    }
+}

@@ -1,0 +1,32 @@
+//! Every workaround for a version, driver or library, with its reason.
+//!
+//! | where | what goes wrong | what is done |
+//! |---|---|---|
+//! | ES | `glReadPixels` need only give RGBA bytes or RGBA floats | [`Quirks::reads_only_rgba`] |
+//! | ES | `glReadPixels` refuses depth | [`Quirks::cannot_read_depth`] |
+//! | ES | A depth texture under a linear filter is incomplete unless it is compared | [`Quirks::cannot_filter_depth`] |
+//! | all | The filter of `glGenerateMipmap` is the driver's choice | Each level is made by a blit or a draw |
+//! | all | `glRenderbufferStorageMultisample` may round the count up | Sample counts are found by trial |
+//! | Mesa | Clip control's upper-left origin also flips which edge of a triangle owns a pixel | Shaders flip y, always |
+//! | NVIDIA | A context has the version that was asked for, and no more | The newest is asked for first |
+//! | EGL | A device has one display in a process, and terminating it ends all of its contexts | Displays are kept for good |
+//! | libglvnd | Any function name gets an address, which misleads glow's choice of suffix | Optional functions are loaded by version and extension |
+//! | naga | Desktop fragment shaders declare `gl_FragCoord` invariant, which only outputs need | The declaration is removed |
+
+/// The workarounds that only some contexts need.
+#[derive(Clone, Copy)]
+pub(crate) struct Quirks {
+    /// Colours are read as RGBA, and narrowed on the host.
+    pub reads_only_rgba: bool,
+    /// The bits of each depth are drawn into a colour texture, which is read instead.
+    pub cannot_read_depth: bool,
+    /// Each sampler has an unfiltered twin for depth textures.
+    pub cannot_filter_depth: bool,
+}
+
+impl Quirks {
+    pub fn of(version: &glow::Version) -> Self {
+        let es = version.is_embedded;
+        Self { reads_only_rgba: es, cannot_read_depth: es, cannot_filter_depth: es }
+    }
+}
