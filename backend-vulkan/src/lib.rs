@@ -1,1 +1,47 @@
-//! Crate.
+//! The Vulkan 1.3 driver of drawstate. It loads the system's Vulkan library at run time.
+//!
+//! # Where Vulkan differs from the driver contract
+//! - **Clip space has y down.** Each vertex shader negates y, so row 0 is the top and winding is as seen.
+//! - **State lives in pipelines.** All that Vulkan 1.3 can set dynamically is dynamic. So are blending,
+//!   the colour mask and the polygon mode, each where the device has it in extended dynamic state 3.
+//! - **A draw needs every dynamic state**, while the core leaves out the details of what is switched
+//!   off. A pass therefore starts by setting the defaults.
+//! - **Commands overlap, and images have layouts.** One barrier comes before each pass, resolve, read and
+//!   batch of uploads. A texture keeps its layout until other work needs another, and a pass makes all
+//!   but its own attachments ready to sample.
+//! - **Uploads go through staging memory**, and wait in a batch until other work or an overlapping upload
+//!   comes, so that hundreds of them share one barrier.
+//! - **Resources are bound in sets.** A set is written once for each combination in a submission and
+//!   recycled with that submission, so no set outlives what it names.
+//! - **Lines are parallelograms or rectangles, and flat varyings take the first vertex.** The classic
+//!   rules come from extensions; without them the capabilities say so and the core makes up for it.
+//!   Multisampled lines are rectangles, as in OpenGL.
+//! - **There is no filter that ignores mipmaps.** The level of detail is clamped instead.
+//! - **Formats are optional.** Depth with stencil is D24S8, or else D32S8. A texture, or blending, in a
+//!   format that the device lacks it for is `Unsupported`. A format that the device cannot filter is
+//!   sampled at the nearest texel, with a warning in the log.
+
+mod adapter;
+mod apply;
+mod buffer;
+mod capabilities;
+mod context;
+mod convert;
+mod debug;
+mod descriptor;
+mod driver;
+mod in_flight;
+mod instance;
+mod owned;
+mod pipeline;
+mod queue;
+mod read;
+mod sampler;
+mod shader;
+mod staging;
+mod target;
+mod texture;
+mod texture_table;
+mod upload;
+
+pub use driver::VulkanDriver;

@@ -1,0 +1,75 @@
+//! Chooses a physical device.
+
+use crate::instance::unavailable;
+use ash::vk;
+use drawstate_core::driver::{DeviceInfo, DeviceKind, DriverResult};
+use std::ffi::{CStr, FromBytesUntilNulError};
+
+/// A physical device that has Vulkan 1.3 and can draw.
+pub(crate) struct Adapter {
+    pub raw: vk::PhysicalDevice,
+    pub queue_family: u32,
+    pub limits: vk::PhysicalDeviceLimits,
+    pub info: DeviceInfo,
+    device_type: vk::PhysicalDeviceType,
+}
+
+impl Adapter {
+    /// The usable devices, best first. There is at least one.
+    pub fn ranked(instance: &ash::Instance) -> DriverResult<Vec<Self>> {
+        // SAFETY: the instance is alive.
+        let devices = unsafe { instance.enumerate_physical_devices() }
+            .map_err(|error| unavailable(format!("Vulkan found no device: {error:?}")))?;
+        let (mut usable, mut reasons) = (Vec::new(), vec!["Vulkan found no usable device".to_owned()]);
+        for device in devices {
+            match Self::examine(instance, device) {
+                Ok(adapter) => usable.push(adapter),
+                Err(reason) => reasons.push(reason),
+            }
+        }
+        usable.sort_by_key(|adapter| match adapter.device_type {
+            vk::PhysicalDeviceType::DISCRETE_GPU => 0,
+            vk::PhysicalDeviceType::INTEGRATED_GPU => 1,
+            vk::PhysicalDeviceType::CPU => 3,
+            _ => 2,
+        });
+        if usable.is_empty() { Err(unavailable(reasons.join("; "))) } else { Ok(usable) }
+    }
+
+    fn examine(instance: &ash::Instance, raw: vk::PhysicalDevice) -> Result<Self, String> {
+        // SAFETY: the device belongs to the instance.
+        let (properties, families) = unsafe {
+            (
+                instance.get_physical_device_properties(raw),
+                instance.get_physical_device_queue_family_properties(raw),
+            )
+        };
+        let (name, version) = (text(properties.device_name_as_c_str()), properties.api_version);
+        let api = format!("Vulkan {}.{}", vk::api_version_major(version), vk::api_version_minor(version));
+        if version < vk::API_VERSION_1_3 {
+            return Err(format!("{name} has only {api}"));
+        }
+        let queue_family = families
+            .iter()
+            .position(|family| family.queue_flags.contains(vk::QueueFlags::GRAPHICS))
+            .ok_or_else(|| format!("{name} has no graphics queue"))? as u32;
+
+        let mut driver = vk::PhysicalDeviceDriverProperties::default();
+        let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+        // SAFETY: both structures are part of Vulkan 1.3.
+        unsafe { instance.get_physical_device_properties2(raw, &mut chain) };
+        let driver =
+            format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
+        let device_type = properties.device_type;
+        let kind = match device_type {
+            vk::PhysicalDeviceType::CPU => DeviceKind::Software,
+            _ => DeviceKind::Hardware,
+        };
+        let info = DeviceInfo { api, name, driver, kind };
+        Ok(Self { raw, queue_family, limits: properties.limits, info, device_type })
+    }
+}
+
+fn text(string: Result<&CStr, FromBytesUntilNulError>) -> String {
+    string.unwrap_or_default().to_string_lossy().into_owned()
+}

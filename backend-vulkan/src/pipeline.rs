@@ -1,0 +1,155 @@
+//! Graphics pipelines.
+
+use crate::capabilities::Features;
+use crate::context::Context;
+use crate::convert;
+use crate::owned::Owned;
+use crate::shader::Shader;
+use ash::vk;
+use drawstate_core::driver::*;
+use std::sync::Arc;
+
+/// The binding of vertex records. That of instance records follows it.
+pub(crate) const VERTEX_BINDING: u32 = 0;
+/// The binding of instance records.
+pub(crate) const INSTANCE_BINDING: u32 = VERTEX_BINDING + 1;
+
+/// A [`VertexLayout`] as pipelines take it.
+pub(crate) struct VertexInput {
+    bindings: [vk::VertexInputBindingDescription; 2],
+    attributes: Vec<vk::VertexInputAttributeDescription>,
+}
+
+impl VertexInput {
+    pub fn new(layout: &VertexLayout, limits: &vk::PhysicalDeviceLimits) -> DriverResult<Self> {
+        let streams = [
+            (VERTEX_BINDING, &layout.vertices, vk::VertexInputRate::VERTEX),
+            (INSTANCE_BINDING, &layout.instances, vk::VertexInputRate::INSTANCE),
+        ];
+        let mut attributes = Vec::new();
+        for (binding, record, _) in streams {
+            if record.stride > limits.max_vertex_input_binding_stride {
+                return Err(DriverError::Unsupported(format!("vertices of {} bytes", record.stride)));
+            }
+            for &VertexAttribute { location, format, offset } in &record.attributes {
+                let format = convert::attribute_format(format)?;
+                attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset });
+            }
+        }
+        let bindings = streams.map(|(binding, record, input_rate)| vk::VertexInputBindingDescription {
+            binding,
+            stride: record.stride,
+            input_rate,
+        });
+        Ok(Self { bindings, attributes })
+    }
+}
+
+/// The error for blending into a format that the device cannot blend.
+pub(crate) fn cannot_blend(format: TexelFormat) -> DriverError {
+    DriverError::Unsupported(format!("blending into {format:?}"))
+}
+
+pub(crate) fn create(
+    context: &Arc<Context>,
+    layout: vk::PipelineLayout,
+    shader: &Shader,
+    input: &VertexInput,
+    description: &PipelineDescription,
+) -> DriverResult<Owned<vk::Pipeline>> {
+    let (features, formats) = (&context.features, description.formats);
+    let raster = description.raster.with_fields_of(&Raster::default(), features.dynamic());
+    if let Some(format) = context.unblendable(&formats.colors).filter(|_| raster.blend_enabled()) {
+        return Err(cannot_blend(format));
+    }
+
+    let stages = shader.stages();
+    let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
+        .vertex_binding_descriptions(&input.bindings)
+        .vertex_attribute_descriptions(&input.attributes);
+    let assembly =
+        vk::PipelineInputAssemblyStateCreateInfo::default().topology(convert::topology(description.topology));
+    let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+
+    let mut lines = vk::PipelineRasterizationLineStateCreateInfoKHR::default()
+        .line_rasterization_mode(line_mode(features, formats.samples));
+    let mut provoking = vk::PipelineRasterizationProvokingVertexStateCreateInfoEXT::default()
+        .provoking_vertex_mode(vk::ProvokingVertexModeEXT::LAST_VERTEX);
+    let mut rasterization = vk::PipelineRasterizationStateCreateInfo::default()
+        .polygon_mode(convert::polygon_mode(raster.polygon_mode()))
+        .line_width(1.0);
+    if features.line_extension.is_some() {
+        rasterization = rasterization.push_next(&mut lines);
+    }
+    if features.last_provoking_vertex {
+        rasterization = rasterization.push_next(&mut provoking);
+    }
+
+    let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+        .rasterization_samples(vk::SampleCountFlags::from_raw(formats.samples));
+    let depth_stencil = vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(true);
+    let attachments = vec![blend_attachment(&raster); formats.colors.len()];
+    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
+    let dynamic_states = dynamic_states(features.dynamic(), formats);
+    let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic_states);
+
+    let colors: Vec<_> = formats.colors.iter().map(|format| context.format(*format)).collect();
+    let mut rendering = vk::PipelineRenderingCreateInfo::default()
+        .color_attachment_formats(&colors)
+        .depth_attachment_format(context.format(formats.depth));
+    if formats.depth == TexelFormat::DepthStencil {
+        rendering = rendering.stencil_attachment_format(context.format(formats.depth));
+    }
+
+    let info = vk::GraphicsPipelineCreateInfo::default()
+        .stages(&stages)
+        .vertex_input_state(&vertex_input)
+        .input_assembly_state(&assembly)
+        .viewport_state(&viewport)
+        .rasterization_state(&rasterization)
+        .multisample_state(&multisample)
+        .depth_stencil_state(&depth_stencil)
+        .color_blend_state(&blend)
+        .dynamic_state(&dynamic)
+        .layout(layout)
+        .push_next(&mut rendering);
+    // SAFETY: only enabled features are used, and the core has matched the shader with its inputs.
+    let created =
+        unsafe { context.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
+    Owned::new(context, created.map(|pipelines| pipelines[0]).map_err(|(_, error)| error))
+}
+
+fn line_mode(features: &Features, samples: u32) -> vk::LineRasterizationModeKHR {
+    match samples {
+        1 => vk::LineRasterizationModeKHR::BRESENHAM,
+        _ if features.rectangular_lines => vk::LineRasterizationModeKHR::RECTANGULAR,
+        _ => vk::LineRasterizationModeKHR::DEFAULT,
+    }
+}
+
+fn blend_attachment(raster: &Raster) -> vk::PipelineColorBlendAttachmentState {
+    let equation = convert::blend_equations(raster.blend_equations());
+    vk::PipelineColorBlendAttachmentState {
+        blend_enable: raster.blend_enabled().into(),
+        src_color_blend_factor: equation.src_color_blend_factor,
+        dst_color_blend_factor: equation.dst_color_blend_factor,
+        color_blend_op: equation.color_blend_op,
+        src_alpha_blend_factor: equation.src_alpha_blend_factor,
+        dst_alpha_blend_factor: equation.dst_alpha_blend_factor,
+        alpha_blend_op: equation.alpha_blend_op,
+        color_write_mask: convert::color_mask(raster.color_mask()),
+    }
+}
+
+fn dynamic_states(mut fields: Fields, formats: &TargetFormats) -> Vec<vk::DynamicState> {
+    if formats.colors.is_empty() {
+        // These are set for each attachment, and setting them for none is not allowed.
+        fields = fields & !Fields::of(&[Field::BlendEnabled, Field::BlendEquations, Field::ColorMask]);
+    }
+    let mut states = Vec::new();
+    fields.for_each(|field| states.extend(convert::dynamic_states(field)));
+    // Both stencil faces name the same states.
+    states.sort_unstable();
+    states.dedup();
+    states
+}
