@@ -31,7 +31,7 @@ impl Gl {
         Self { quirks: Quirks::of(functions.version()), functions, features, errors }
     }
 
-    /// Sets the state that the driver's conventions fix, and that nothing changes afterwards.
+    /// Sets the state that the driver's conventions fix, and that every pass finds unchanged.
     fn set_conventions(&self) {
         // SAFETY: the context is current, and each switch exists in its kind of OpenGL.
         unsafe {
@@ -42,8 +42,8 @@ impl Gl {
             if !self.features.es {
                 self.enable(glow::PROGRAM_POINT_SIZE);
                 self.enable(glow::TEXTURE_CUBE_MAP_SEAMLESS);
-                self.enable(glow::FRAMEBUFFER_SRGB);
             }
+            self.convert_srgb(true);
             if let Some(clip_control) = self.features.clip_control {
                 clip_control(glow::LOWER_LEFT, glow::ZERO_TO_ONE);
             }
@@ -61,9 +61,17 @@ impl Gl {
             }
             self.color_mask(true, true, true, true);
             self.depth_mask(true);
+            self.use_program(None);
             if !self.features.es {
                 self.polygon_mode(glow::FRONT_AND_BACK, glow::FILL);
             }
+        }
+    }
+
+    /// Whether sRGB attachments are encoded and decoded. ES has no choice.
+    pub fn convert_srgb(&self, on: bool) {
+        if !self.features.es {
+            self.switch(glow::FRAMEBUFFER_SRGB, on);
         }
     }
 

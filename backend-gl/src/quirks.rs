@@ -5,10 +5,12 @@
 //! | ES | `glReadPixels` need only give RGBA bytes or RGBA floats | [`Quirks::reads_only_rgba`] |
 //! | ES | `glReadPixels` refuses depth | [`Quirks::cannot_read_depth`] |
 //! | ES | A depth texture under a linear filter is incomplete unless it is compared | [`Quirks::cannot_filter_depth`] |
+//! | desktop | A driver may read pixels by a blit, which would decode sRGB | sRGB conversion is off during a read |
 //! | all | The filter of `glGenerateMipmap` is the driver's choice | Each level is made by a blit or a draw |
 //! | all | `glRenderbufferStorageMultisample` may round the count up | Sample counts are found by trial |
 //! | Mesa | Clip control's upper-left origin also flips which edge of a triangle owns a pixel | Shaders flip y, always |
 //! | NVIDIA | A context has the version that was asked for, and no more | The newest is asked for first |
+//! | NVIDIA | A clear or blit may check the last program against textures that have changed since, and warn | Passes and copies start with no program |
 //! | EGL | A device has one display in a process, and terminating it ends all of its contexts | Displays are kept for good |
 //! | libglvnd | Any function name gets an address, which misleads glow's choice of suffix | Optional functions are loaded by version and extension |
 //! | naga | Desktop fragment shaders declare `gl_FragCoord` invariant, which only outputs need | The declaration is removed |

@@ -89,7 +89,9 @@ impl Read {
             gl.bind_buffer(glow::PIXEL_PACK_BUFFER, Some(buffer));
             gl.buffer_data_size(glow::PIXEL_PACK_BUFFER, length, glow::STREAM_READ);
             gl.check_device().inspect_err(|_| gl.delete_buffer(buffer))?;
+            gl.convert_srgb(false);
             gl.read_pixels(0, 0, width, height, channels, scalar, PixelPackData::BufferOffset(0));
+            gl.convert_srgb(true);
             Ok(Self { buffer, length, transferred, wanted })
         }
     }

@@ -77,6 +77,7 @@ impl Target {
         // SAFETY: the context is current.
         unsafe {
             gl.bind_framebuffer(glow::FRAMEBUFFER, self.framebuffers.last().copied());
+            gl.use_program(None);
             gl.enable(glow::DEPTH_TEST);
             gl.enable(glow::SCISSOR_TEST);
         }
