@@ -1,6 +1,7 @@
 //! Chooses a physical device.
 
 use crate::instance::unavailable;
+use crate::quirks::Quirks;
 use ash::vk;
 use drawstate_core::driver::{DeviceInfo, DeviceKind, DriverResult};
 use std::ffi::{CStr, FromBytesUntilNulError};
@@ -11,6 +12,7 @@ pub(crate) struct Adapter {
     pub queue_family: u32,
     pub limits: vk::PhysicalDeviceLimits,
     pub info: DeviceInfo,
+    pub quirks: Quirks,
     device_type: vk::PhysicalDeviceType,
 }
 
@@ -58,6 +60,7 @@ impl Adapter {
         let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
         // SAFETY: both structures are part of Vulkan 1.3.
         unsafe { instance.get_physical_device_properties2(raw, &mut chain) };
+        let quirks = Quirks::of(driver.driver_id);
         let driver =
             format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str()));
         let device_type = properties.device_type;
@@ -66,7 +69,7 @@ impl Adapter {
             _ => DeviceKind::Hardware,
         };
         let info = DeviceInfo { api, name, driver, kind };
-        Ok(Self { raw, queue_family, limits: properties.limits, info, device_type })
+        Ok(Self { raw, queue_family, limits: properties.limits, info, quirks, device_type })
     }
 }
 

@@ -32,8 +32,8 @@ pub struct VulkanDriver {
     textures: TextureTable,
     buffers: Slab<Buffer>,
     reads: Slab<Read>,
-    samplers: Vec<Sampler>,
-    layouts: Vec<VertexInput>,
+    samplers: Slab<Sampler>,
+    layouts: Slab<VertexInput>,
     capabilities: Capabilities,
     /// Of the open pass.
     pub(crate) target: TargetTraits,
@@ -48,18 +48,19 @@ impl VulkanDriver {
     /// [`DriverError::Unavailable`] says what is missing and what to install.
     pub fn headless(options: DriverOptions) -> DriverResult<Self> {
         let context = Context::headless(options)?;
+        let (mut textures, mut samplers) = (TextureTable::default(), Slab::new());
         Ok(Self {
             queue: Queue::new(&context)?,
-            descriptors: Descriptors::new(&context)?,
+            descriptors: Descriptors::new(&context, &mut textures, &mut samplers)?,
             uploads: Uploads::default(),
             pipelines: Slab::new(),
             shaders: Slab::new(),
             targets: Slab::new(),
-            textures: TextureTable::default(),
+            textures,
             buffers: Slab::new(),
             reads: Slab::new(),
-            samplers: Vec::new(),
-            layouts: Vec::new(),
+            samplers,
+            layouts: Slab::new(),
             capabilities: context.features.capabilities(&context.adapter.limits),
             target: TargetTraits::default(),
             pass_failure: None,
@@ -127,8 +128,7 @@ impl Driver for VulkanDriver {
     }
 
     fn create_sampler(&mut self, description: &SamplerDescription) -> DriverResult<SamplerId> {
-        self.samplers.push(Sampler::new(&self.queue.context, description)?);
-        Ok(SamplerId(self.samplers.len() as u32 - 1))
+        Ok(SamplerId(self.samplers.insert(Sampler::new(&self.queue.context, description)?) as u32))
     }
 
     fn create_shader(&mut self, source: &ShaderSource) -> DriverResult<ShaderId> {
@@ -136,8 +136,8 @@ impl Driver for VulkanDriver {
     }
 
     fn create_layout(&mut self, layout: &VertexLayout) -> DriverResult<LayoutId> {
-        self.layouts.push(VertexInput::new(layout, &self.queue.context.adapter.limits)?);
-        Ok(LayoutId(self.layouts.len() as u32 - 1))
+        let input = VertexInput::new(layout, &self.queue.context.adapter.limits)?;
+        Ok(LayoutId(self.layouts.insert(input) as u32))
     }
 
     fn create_target(&mut self, description: &TargetDescription) -> DriverResult<TargetId> {

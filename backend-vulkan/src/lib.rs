@@ -12,7 +12,7 @@
 //! - **Uploads go through staging memory**, and wait in a batch until other work or an overlapping upload
 //!   comes, so that hundreds of them share one barrier.
 //! - **Resources are bound in sets.** A set is written once for each combination in a submission and
-//!   recycled with that submission, so no set outlives what it names.
+//!   reused after it, so no set is bound once what it names is gone. Empty units hold a placeholder.
 //! - **Lines are parallelograms or rectangles, and flat varyings take the first vertex.** The classic
 //!   rules come from extensions; without them the capabilities say so and the core makes up for it.
 //!   Multisampled lines are rectangles, as in OpenGL.
@@ -35,6 +35,7 @@ mod instance;
 mod owned;
 mod pipeline;
 mod queue;
+mod quirks;
 mod read;
 mod sampler;
 mod shader;

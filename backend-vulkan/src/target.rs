@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::convert;
 use crate::owned::Owned;
 use crate::queue::Queue;
-use crate::texture::Texture;
+use crate::texture::{TRANSFER_LAYOUT, Texture};
 use crate::texture_table::TextureTable;
 use ash::vk;
 use drawstate_core::driver::*;
@@ -51,10 +51,14 @@ pub(crate) struct TargetTraits {
 pub(crate) struct Target {
     pub area: Rect,
     pub traits: TargetTraits,
-    /// The core's textures: the colours, then depth.
-    textures: Vec<Surface>,
-    /// The images that are drawn to in their place; none with one sample.
+    /// Where the picture ends up: the colours, then depth.
+    results: Vec<Surface>,
+    /// What is drawn to in their place; none with one sample.
     multisampled: Vec<Surface>,
+    /// Results that stand in for a cube face, and are copied to it after a resolve.
+    stand_ins: Vec<(TextureId, Attachment)>,
+    /// The images that the core knows nothing of.
+    own_images: Vec<TextureId>,
 }
 
 impl Target {
@@ -63,55 +67,66 @@ impl Target {
         textures: &mut TextureTable,
         description: &TargetDescription,
     ) -> DriverResult<Self> {
-        let (context, formats, [width, height]) = (&queue.context, &description.formats, description.size);
-        let attachments = description.colors.iter().chain([&description.depth]);
+        let (formats, [width, height]) = (&description.formats, description.size);
         let mut target = Self {
             area: Rect::new(0, 0, width, height),
             traits: TargetTraits {
                 colors: description.colors.len(),
                 stencil: formats.depth == TexelFormat::DepthStencil,
-                unblendable: context.unblendable(&formats.colors),
+                unblendable: queue.context.unblendable(&formats.colors),
             },
-            textures: attachments.map(|at| Surface::new(context, textures, *at)).collect::<Result<_, _>>()?,
+            results: Vec::new(),
             multisampled: Vec::new(),
+            stand_ins: Vec::new(),
+            own_images: Vec::new(),
         };
-        if formats.samples > 1 {
-            for &format in formats.colors.iter().chain([&formats.depth]) {
-                if let Err(error) = target.add_multisampled(queue, textures, format, formats.samples) {
-                    target.destroy(queue, textures);
-                    return Err(error);
-                }
+        for &attachment in description.colors.iter().chain([&description.depth]) {
+            if let Err(error) = target.attach(&queue.context, textures, attachment, formats.samples) {
+                target.destroy(queue, textures);
+                return Err(error);
             }
         }
         Ok(target)
     }
 
-    fn add_multisampled(
+    fn attach(
         &mut self,
-        queue: &Queue,
+        context: &Arc<Context>,
         textures: &mut TextureTable,
-        format: TexelFormat,
+        attachment: Attachment,
         samples: u32,
     ) -> DriverResult<()> {
-        let size = [self.area.width, self.area.height, 1];
+        let (format, size) =
+            (textures[attachment.texture].description.format, [self.area.width, self.area.height, 1]);
         let description =
             TextureDescription { kind: TextureKind::D2, format, size, levels: 1, attachment: true };
-        let texture = textures.insert(Texture::new(&queue.context, &description, samples)?);
-        let surface = Surface::new(&queue.context, textures, Attachment { texture, face: 0 });
-        self.multisampled.push(surface.inspect_err(|_| textures.remove(queue, texture))?);
+        let mut own_surface = |samples| {
+            let texture = textures.insert(Texture::new(context, &description, samples)?);
+            self.own_images.push(texture);
+            Surface::new(context, textures, Attachment { texture, face: 0 })
+        };
+        if samples > 1 {
+            self.multisampled.push(own_surface(samples)?);
+        }
+        let result = if samples > 1 && attachment.face > 0 && context.adapter.quirks.resolve_faces_by_copy {
+            own_surface(1).inspect(|stand_in| self.stand_ins.push((stand_in.texture, attachment)))
+        } else {
+            Surface::new(context, textures, attachment)
+        };
+        self.results.push(result?);
         Ok(())
     }
 
-    /// Frees the target with its multisampled images.
+    /// Frees the target, and then the images that it made.
     pub fn destroy(self, queue: &Queue, textures: &mut TextureTable) {
-        for Surface { texture, view, .. } in self.multisampled {
-            drop(view);
+        drop((self.results, self.multisampled));
+        for texture in self.own_images {
             textures.remove(queue, texture);
         }
     }
 
     pub fn begin_pass(&self, queue: &Queue, textures: &mut TextureTable) {
-        let drawn = if self.multisampled.is_empty() { &self.textures } else { &self.multisampled };
+        let drawn = if self.multisampled.is_empty() { &self.results } else { &self.multisampled };
         textures.prepare_pass(queue, drawn.iter().map(Surface::usage));
         self.begin_rendering(queue, drawn, &[]);
     }
@@ -119,9 +134,16 @@ impl Target {
     /// Resolves through a pass with no draws, as no other command can resolve depth.
     pub fn resolve(&self, queue: &Queue, textures: &mut TextureTable) {
         if !self.multisampled.is_empty() {
-            textures.prepare(queue, self.multisampled.iter().chain(&self.textures).map(Surface::usage));
-            self.begin_rendering(queue, &self.multisampled, &self.textures);
+            textures.prepare(queue, self.multisampled.iter().chain(&self.results).map(Surface::usage));
+            self.begin_rendering(queue, &self.multisampled, &self.results);
             end_rendering(queue);
+        }
+        for &(stand_in, Attachment { texture, face }) in &self.stand_ins {
+            textures.prepare(queue, [stand_in, texture].into_iter().map(|id| (id, TRANSFER_LAYOUT)));
+            let (from, to) = (textures[stand_in].image.raw, textures[texture].image.raw);
+            let ((device, commands), copy) = (queue.recorder(), textures[stand_in].copy_to_face(face));
+            // SAFETY: both images are in that layout, and have one format and size.
+            unsafe { device.cmd_copy_image(commands, from, TRANSFER_LAYOUT, to, TRANSFER_LAYOUT, &[copy]) };
         }
     }
 

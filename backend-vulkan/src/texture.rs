@@ -127,6 +127,15 @@ impl Texture {
         }
     }
 
+    /// The copy of this whole 2D image to the largest level of a cube's `face`.
+    pub fn copy_to_face(&self, face: u32) -> vk::ImageCopy {
+        let layers = self.level(0).aspect_mask(convert::all_aspects(self.description.format));
+        vk::ImageCopy::default()
+            .src_subresource(layers)
+            .dst_subresource(layers.base_array_layer(face))
+            .extent(extent_and_layers(self.description.kind, self.description.size).0)
+    }
+
     fn level(&self, level: u32) -> vk::ImageSubresourceLayers {
         vk::ImageSubresourceLayers::default()
             .aspect_mask(convert::data_aspect(self.description.format))

@@ -1,0 +1,16 @@
+//! Faults of system drivers that this one works around, each with its reason.
+
+use ash::vk;
+
+/// The workarounds that a device needs.
+pub(crate) struct Quirks {
+    /// Resolve into an image of one layer, and copy that to the cube face. Lavapipe ignores the layer of
+    /// a resolve attachment and writes the first: in Mesa 22.3 for all formats, and in 26.2 for depth.
+    pub resolve_faces_by_copy: bool,
+}
+
+impl Quirks {
+    pub fn of(driver: vk::DriverId) -> Self {
+        Self { resolve_faces_by_copy: driver == vk::DriverId::MESA_LLVMPIPE }
+    }
+}
