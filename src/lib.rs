@@ -1,1 +1,3 @@
-//! Crate.
+//! Classic render states on OpenGL and Vulkan, at the speed of hand-batched code.
+
+pub use drawstate_core::*;

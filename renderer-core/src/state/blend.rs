@@ -1,6 +1,7 @@
 //! Blending of fragments into the target.
 
 use super::Color;
+use super::hash::hashed;
 use super::pack::{choice, packed};
 
 choice! {
@@ -84,15 +85,16 @@ impl BlendEquations {
     }
 }
 
-/// Blending (default: off).
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Blend {
-    /// For red, green and blue.
-    pub color: BlendEquation,
-    /// For alpha.
-    pub alpha: BlendEquation,
-    /// The colour that the `Constant` factors read, limited to 0..1.
-    pub constant: Color,
+hashed! {
+    /// Blending (default: off).
+    pub struct Blend {
+        /// For red, green and blue.
+        pub color: BlendEquation,
+        /// For alpha.
+        pub alpha: BlendEquation,
+        /// The colour that the `Constant` factors read, limited to 0..1.
+        pub constant: Color,
+    }
 }
 
 impl Blend {

@@ -1,5 +1,6 @@
 //! The depth test, and the comparisons that all tests share.
 
+use super::hash::hashed;
 use super::pack::{choice, packed};
 
 choice! {
@@ -24,13 +25,14 @@ choice! {
     }
 }
 
-/// The depth test. Unlike OpenGL's, it is on by default.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Depth {
-    /// Which fragments pass (default `Less`).
-    pub func: Compare,
-    /// Whether those that pass store their depth (default true).
-    pub write: bool,
+hashed! {
+    /// The depth test. Unlike OpenGL's, it is on by default.
+    pub struct Depth {
+        /// Which fragments pass (default `Less`).
+        pub func: Compare,
+        /// Whether those that pass store their depth (default true).
+        pub write: bool,
+    }
 }
 
 impl Depth {

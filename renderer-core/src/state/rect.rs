@@ -1,6 +1,7 @@
 //! Pixel rectangles, and the states that are one.
 
 use super::DepthRange;
+use super::hash::hashed;
 use super::pack::packed;
 
 packed! {
@@ -44,13 +45,15 @@ impl Rect {
     }
 }
 
-/// Draws touch only these pixels (default: the whole target). A clear ignores it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scissor(pub Rect);
+hashed! {
+    /// Draws touch only these pixels (default: the whole target). A clear ignores it.
+    pub struct Scissor(pub Rect);
+}
 
-/// The pixels that the camera's picture is mapped to (default: the whole target).
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Viewport(pub Rect);
+hashed! {
+    /// The pixels that the camera's picture is mapped to (default: the whole target).
+    pub struct Viewport(pub Rect);
+}
 
 packed! {
     /// A [`Viewport`] with its [`DepthRange`], as a driver gets them.

@@ -1,5 +1,6 @@
 //! How a texture unit filters and wraps.
 
+use super::hash::hashed;
 use super::pack::choice;
 use super::{Color, Compare};
 
@@ -39,24 +40,25 @@ choice! {
     }
 }
 
-/// How a unit samples its texture. The default is trilinear, and repeats.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sampler {
-    /// When texels are larger than pixels.
-    pub mag: Filter,
-    /// When they are smaller.
-    pub min: Filter,
-    /// Between levels.
-    pub mipmap: MipmapFilter,
-    /// For s, t and r.
-    pub wrap: [Wrap; 3],
-    /// The most samples along a slanted footprint, up to the device's limit; 1 is off. It applies when
-    /// all three filters are linear.
-    pub anisotropy: u8,
-    /// The colour that `ClampToBorder` gives.
-    pub border: Color,
-    /// For a depth texture: gives 1 where the r coordinate compares so with the stored depth, else 0.
-    pub compare: Option<Compare>,
+hashed! {
+    /// How a unit samples its texture. The default is trilinear, and repeats.
+    pub struct Sampler {
+        /// When texels are larger than pixels.
+        pub mag: Filter,
+        /// When they are smaller.
+        pub min: Filter,
+        /// Between levels.
+        pub mipmap: MipmapFilter,
+        /// For s, t and r.
+        pub wrap: [Wrap; 3],
+        /// The most samples along a slanted footprint, up to the device's limit; 1 is off. It applies when
+        /// all three filters are linear.
+        pub anisotropy: u8,
+        /// The colour that `ClampToBorder` gives.
+        pub border: Color,
+        /// For a depth texture: gives 1 where the r coordinate compares so with the stored depth, else 0.
+        pub compare: Option<Compare>,
+    }
 }
 
 impl Sampler {

@@ -1,6 +1,7 @@
 //! The stencil test.
 
 use super::Compare;
+use super::hash::hashed;
 use super::pack::{choice, packed};
 
 choice! {
@@ -60,13 +61,15 @@ impl Default for StencilFace {
     }
 }
 
-/// The stencil test (default: off).
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Stencil {
-    /// For front faces, lines and points.
-    pub front: StencilFace,
-    /// For back faces.
-    pub back: StencilFace,
+hashed! {
+    /// The stencil test (default: off).
+    #[derive(Default)]
+    pub struct Stencil {
+        /// For front faces, lines and points.
+        pub front: StencilFace,
+        /// For back faces.
+        pub back: StencilFace,
+    }
 }
 
 impl Stencil {

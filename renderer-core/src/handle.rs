@@ -1,0 +1,90 @@
+//! Reference-counted handles to what a renderer owns.
+
+use crate::state::hash::BitHash;
+use crate::{Error, Result};
+use std::hash::Hasher;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{fmt, mem};
+
+/// A place in one of a renderer's stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Owned {
+    Mesh(u32),
+    Texture(u32),
+    Target(u32),
+    Read(u32),
+}
+
+/// Makes a renderer's handles, and learns when the last clone of each is gone.
+pub(crate) struct Owner {
+    id: u32,
+    dropped: Arc<Mutex<Vec<Owned>>>,
+}
+
+impl Owner {
+    pub fn new() -> Self {
+        static OWNERS: AtomicU32 = AtomicU32::new(1);
+        Self { id: OWNERS.fetch_add(1, Ordering::Relaxed), dropped: Arc::default() }
+    }
+
+    pub fn handle(&self, owned: Owned) -> Handle {
+        let (Owned::Mesh(slot) | Owned::Texture(slot) | Owned::Target(slot) | Owned::Read(slot)) = owned;
+        Handle { owner: self.id, slot, _lease: Arc::new(Lease { owned, dropped: self.dropped.clone() }) }
+    }
+
+    /// The handle's place in its store, if it is one of this renderer's.
+    #[inline]
+    pub fn slot(&self, handle: &Handle, what: &'static str) -> Result<usize> {
+        if handle.owner == self.id { Ok(handle.slot as usize) } else { Err(Error::ForeignHandle(what)) }
+    }
+
+    /// What was dropped since the last call, in that order.
+    pub fn take_dropped(&self) -> Vec<Owned> {
+        mem::take(&mut self.dropped.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+struct Lease {
+    owned: Owned,
+    dropped: Arc<Mutex<Vec<Owned>>>,
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.dropped.lock().unwrap_or_else(PoisonError::into_inner).push(self.owned);
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Handle {
+    owner: u32,
+    slot: u32,
+    _lease: Arc<Lease>,
+}
+
+impl Handle {
+    /// Tells handles of one type apart, for as long as they or the frame that used them last. Never 0.
+    #[inline]
+    pub fn identity(&self) -> u64 {
+        u64::from(self.owner) << 32 | u64::from(self.slot)
+    }
+}
+
+impl PartialEq for Handle {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl BitHash for Handle {
+    fn bit_hash(&self, hasher: &mut impl Hasher) {
+        hasher.write_u64(self.identity());
+    }
+}
+
+impl fmt::Debug for Handle {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "#{}", self.slot)
+    }
+}

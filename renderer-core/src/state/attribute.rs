@@ -1,0 +1,149 @@
+//! The one list of attributes, and the traits that say where each may be put.
+
+use super::hash::BitHash;
+use super::*;
+use crate::driver::UNITS;
+use crate::{Error, Result, Shader, Texture};
+use std::any::TypeId;
+use std::hash::Hasher;
+
+/// A type that a [`Value`] can hold.
+pub trait AttributeType: Sized {
+    /// Which attribute it is.
+    fn kind() -> Kind;
+    /// Wraps it.
+    fn into_value(self) -> Value;
+    /// Unwraps it, if `value` is of this type.
+    fn from_value(value: &Value) -> Option<&Self>;
+}
+
+/// A state of which a draw has one, such as [`Blend`] or [`Fog`], or a [`UserAttribute`].
+///
+/// ```compile_fail
+/// # use drawstate_core::{StateSet, state::Sampler};
+/// StateSet::new().with(Sampler::NEAREST); // a sampler belongs to a unit
+/// ```
+pub trait Attribute: AttributeType {}
+
+/// A state of which each texture unit has one, such as [`Texture`] or [`Sampler`].
+///
+/// ```compile_fail
+/// # use drawstate_core::{StateSet, state::Cull};
+/// StateSet::new().with_unit(0, Cull::Back); // culling belongs to no unit
+/// ```
+pub trait UnitAttribute: AttributeType {}
+
+macro_rules! attributes {
+    (single: $($single:ident)*; slotted: $($slotted:ident[$count:expr])*; unit: $($unit:ident)*;) => {
+        attributes!(@all $($single[1])* $($slotted[$count])* $($unit[UNITS])*);
+        $(impl Attribute for $single {})*
+        $(impl UnitAttribute for $unit {})*
+    };
+    (@all $($name:ident[$count:expr])*) => {
+        /// Which attribute a [`Value`] is.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Kind {
+            $(#[doc = concat!("[`", stringify!($name), "`].")] $name,)*
+            /// A [`UserAttribute`] of this type.
+            User(TypeId),
+        }
+
+        /// Any attribute.
+        #[derive(Clone, Debug, PartialEq)]
+        #[allow(missing_docs, reason = "each variant is named after its type")]
+        pub enum Value {
+            $($name($name),)*
+            User(UserValue),
+        }
+
+        impl Kind {
+            /// How many of this kind a draw has.
+            pub const fn slots(self) -> usize {
+                match self {
+                    $(Self::$name => $count,)*
+                    Self::User(_) => 1,
+                }
+            }
+        }
+
+        impl BitHash for Value {
+            fn bit_hash(&self, hasher: &mut impl Hasher) {
+                match self {
+                    $(Self::$name(value) => value.bit_hash(hasher),)*
+                    Self::User(value) => value.bit_hash(hasher),
+                }
+            }
+        }
+
+        $(impl AttributeType for $name {
+            #[inline]
+            fn kind() -> Kind {
+                Kind::$name
+            }
+            #[inline]
+            fn into_value(self) -> Value {
+                Value::$name(self)
+            }
+            #[inline]
+            fn from_value(value: &Value) -> Option<&Self> {
+                if let Value::$name(value) = value { Some(value) } else { None }
+            }
+        })*
+    };
+}
+
+attributes! {
+    single: Cull FrontFace Depth DepthRange Blend ColorMask Stencil Scissor Viewport PolygonMode PolygonOffset
+        LineWidth Color Material Mirroring PointSize LineStipple ShadeModel AlphaTest Lighting ColorMaterial
+        Fog VertexArrays Encoding Shader;
+    slotted: Light[LIGHTS] ClipPlane[CLIP_PLANES];
+    unit: Texture Sampler TexCoordSet GenS GenT GenR GenQ TexMatrix TexEnv;
+}
+
+// So that a handle can be given by reference.
+macro_rules! by_reference {
+    ($($name:ident: $place:ident),*) => {$(
+        impl AttributeType for &$name {
+            fn kind() -> Kind {
+                Kind::$name
+            }
+            fn into_value(self) -> Value {
+                Value::$name(self.clone())
+            }
+            fn from_value(_: &Value) -> Option<&Self> {
+                None
+            }
+        }
+        impl $place for &$name {}
+    )*};
+}
+
+by_reference!(Texture: UnitAttribute, Shader: Attribute);
+
+/// The place of one attribute: its kind, and its unit, light or clip plane number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Slot {
+    /// Which attribute.
+    pub kind: Kind,
+    /// Which of several; 0 for a kind of which there is one.
+    pub index: usize,
+}
+
+impl Slot {
+    #[inline]
+    pub(crate) fn of<T: AttributeType>(index: usize) -> Self {
+        Self { kind: T::kind(), index }
+    }
+
+    #[inline]
+    pub(crate) fn validate(self) -> Result<()> {
+        let Self { kind, index } = self;
+        let what = match kind {
+            _ if index < kind.slots() => return Ok(()),
+            Kind::Light => "light",
+            Kind::ClipPlane => "clip plane",
+            _ => "texture unit",
+        };
+        Err(Error::NoSuchSlot { what, index, count: kind.slots() })
+    }
+}

@@ -1,0 +1,87 @@
+//! The ways to say where an object is.
+
+use glam::{Affine3A, DAffine3, DMat4, DVec3, DVec4, Mat3A, Mat4, Vec3, Vec3A, Vec4};
+
+/// Places an object in the world: `Mat4`, `Affine3A`, their f64 kin, or a `Vec3` or `DVec3` to shift by.
+///
+/// The f64 types keep their precision however far the object is from the origin.
+pub trait Transform {
+    /// The transform with `origin` taken off its translation; `None` if it is projective.
+    fn relative_to(&self, origin: Vec3A) -> Option<Affine3A>;
+    /// The whole matrix.
+    fn to_matrix(&self) -> DMat4;
+}
+
+impl Transform for Affine3A {
+    #[inline]
+    fn relative_to(&self, origin: Vec3A) -> Option<Affine3A> {
+        Some(Self { translation: self.translation - origin, ..*self })
+    }
+    fn to_matrix(&self) -> DMat4 {
+        Mat4::from(*self).as_dmat4()
+    }
+}
+
+impl Transform for Mat4 {
+    #[inline]
+    fn relative_to(&self, origin: Vec3A) -> Option<Affine3A> {
+        (self.row(3) == Vec4::W).then(|| Affine3A {
+            matrix3: Mat3A::from_mat4(*self),
+            translation: Vec3A::from_vec4(self.w_axis) - origin,
+        })
+    }
+    fn to_matrix(&self) -> DMat4 {
+        self.as_dmat4()
+    }
+}
+
+impl Transform for DAffine3 {
+    #[inline]
+    fn relative_to(&self, origin: Vec3A) -> Option<Affine3A> {
+        let translation = (self.translation - origin.as_dvec3()).as_vec3a();
+        Some(Affine3A { matrix3: self.matrix3.as_mat3().into(), translation })
+    }
+    fn to_matrix(&self) -> DMat4 {
+        (*self).into()
+    }
+}
+
+impl Transform for DMat4 {
+    #[inline]
+    fn relative_to(&self, origin: Vec3A) -> Option<Affine3A> {
+        if self.row(3) == DVec4::W { DAffine3::from_mat4(*self).relative_to(origin) } else { None }
+    }
+    fn to_matrix(&self) -> DMat4 {
+        *self
+    }
+}
+
+impl Transform for Vec3 {
+    #[inline]
+    fn relative_to(&self, origin: Vec3A) -> Option<Affine3A> {
+        Affine3A::from_translation(*self).relative_to(origin)
+    }
+    fn to_matrix(&self) -> DMat4 {
+        self.as_dvec3().to_matrix()
+    }
+}
+
+impl Transform for DVec3 {
+    #[inline]
+    fn relative_to(&self, origin: Vec3A) -> Option<Affine3A> {
+        DAffine3::from_translation(*self).relative_to(origin)
+    }
+    fn to_matrix(&self) -> DMat4 {
+        DMat4::from_translation(*self)
+    }
+}
+
+impl<T: Transform> Transform for &T {
+    #[inline]
+    fn relative_to(&self, origin: Vec3A) -> Option<Affine3A> {
+        T::relative_to(self, origin)
+    }
+    fn to_matrix(&self) -> DMat4 {
+        T::to_matrix(self)
+    }
+}

@@ -1,0 +1,1 @@
+//! The tests that use the library as a program would.
