@@ -1,3 +1,7 @@
 //! Classic render states on OpenGL and Vulkan, at the speed of hand-batched code.
 
 pub use drawstate_core::*;
+
+mod image_file;
+
+pub use image_file::{ImageFileError, ImageProblem, load_texture};

@@ -1,1 +1,3 @@
 //! The tests that use the library as a program would.
+
+mod image_file;
