@@ -5,3 +5,8 @@ pub use drawstate_core::*;
 mod image_file;
 
 pub use image_file::{ImageFileError, ImageProblem, load_texture};
+
+#[cfg(feature = "scene-file")]
+pub mod scene_file;
+#[cfg(feature = "scene-file")]
+pub use scene_file::{SceneFile, SceneFileError};

@@ -1,0 +1,104 @@
+//! From text to values, with the place of each fault.
+
+use super::error::{At, JsonPath, Problem, Result, SceneFileError, Step};
+use super::strict::{Budget, Strict};
+use super::{MAX_DEPTH, VERSION};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_path_to_error::Segment;
+
+/// Runs `work` where serde can recurse through the deepest tree, whatever stack the caller has.
+pub(super) fn with_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    const BYTES_FOR_EACH_LEVEL: usize = 32 << 10;
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(MAX_DEPTH * BYTES_FOR_EACH_LEVEL);
+        thread.spawn_scoped(scope, work)?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// Looks at the version alone, as nothing else in a later file need be known to us.
+pub(super) fn check_version(text: &str) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Head {
+        version: u64,
+    }
+    match parse::<Head>(text)?.version {
+        VERSION => Ok(()),
+        other => Err(Problem::Version(other)).at("version").map_err(|error| with_line(error, text)),
+    }
+}
+
+fn reader(text: &str) -> serde_json::Deserializer<serde_json::de::StrRead<'_>> {
+    let mut reader = serde_json::Deserializer::from_str(text);
+    reader.disable_recursion_limit();
+    reader
+}
+
+pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let (mut reader, budget) = (reader(text), Budget::default());
+    let explain = |error: serde_json::Error, path| {
+        let (message, place) =
+            (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
+        // One line may hold the whole file, and broken syntax has no path to go by.
+        let column = if error.is_syntax() { format!(" at column {}", error.column()) } else { String::new() };
+        let problem = budget.overrun().unwrap_or_else(|| Problem::Format(message.replace(&place, &column)));
+        let explained = SceneFileError { line: Some(error.line()), path, ..problem.into() };
+        // The reader may be past the end of a value before it finds the value wrong.
+        if error.is_data() { with_line(explained, text) } else { explained }
+    };
+    let value = serde_path_to_error::deserialize(Strict::new(&mut reader, &budget)).map_err(|error| {
+        let steps = error.path().iter().filter_map(|segment| match segment {
+            Segment::Seq { index } => Some(Step::Index(*index)),
+            Segment::Map { key } => Some(Step::Key(key.clone())),
+            _ => None,
+        });
+        let path = JsonPath(steps.collect());
+        explain(error.into_inner(), path)
+    })?;
+    reader.end().map_err(|error| explain(error, JsonPath::default()))?;
+    Ok(value)
+}
+
+/// Adds the line on which the value at the error's path starts.
+pub(super) fn with_line(mut error: SceneFileError, text: &str) -> SceneFileError {
+    let stop = StopAt(error.path.0.make_contiguous()).deserialize(&mut reader(text));
+    SceneFileError { line: stop.err().map(|stop| stop.line()), ..error }
+}
+
+/// Follows a path and fails at its end, since only an error tells where the reader is.
+struct StopAt<'a>(&'a [Step]);
+
+impl<'de> DeserializeSeed<'de> for StopAt<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<(), D::Error> {
+        if self.0.is_empty() { value.deserialize_unit(self) } else { value.deserialize_any(self) }
+    }
+}
+
+impl<'de> Visitor<'de> for StopAt<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("the rest of the path")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {
+        while let Some(key) = object.next_key()? {
+            if self.0[0] == Step::Key(key) {
+                object.next_value_seed(StopAt(&self.0[1..]))?;
+            } else {
+                object.next_value::<IgnoredAny>()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        if let Step::Index(index) = self.0[0] {
+            (0..index).try_for_each(|_| list.next_element::<IgnoredAny>().map(drop))?;
+            list.next_element_seed(StopAt(&self.0[1..]))?;
+        }
+        Ok(())
+    }
+}
