@@ -24,7 +24,7 @@ pub fn load_texture(path: impl AsRef<Path>) -> Result<TextureData, ImageFileErro
     let path = path.as_ref();
     let read = || {
         let (file, length) = open_regular(path)?;
-        decode(BufReader::new(file), length, ImageFormat::from_path(path).ok())
+        read_texels(read_header(BufReader::new(file), length, ImageFormat::from_path(path).ok())?)
     };
     read().map_err(|problem| ImageFileError { path: path.to_owned(), problem })
 }
@@ -38,27 +38,36 @@ pub(crate) fn open_regular(path: &Path) -> io::Result<(File, u64)> {
     Ok((File::open(path)?, metadata.len()))
 }
 
+/// Reads an image's header, and checks it against the limits.
+///
 /// `named` is what the file's name says, which counts only for TGA: that format has no signature.
-pub(crate) fn decode(
-    source: impl BufRead + Seek,
+pub(crate) fn read_header<'a>(
+    source: impl BufRead + Seek + 'a,
     length: u64,
     named: Option<ImageFormat>,
-) -> Result<TextureData, ImageProblem> {
-    let corrupt = |error: image::ImageError| ImageProblem::Undecodable(error.to_string());
+) -> Result<impl ImageDecoder + 'a, ImageProblem> {
     let mut reader = ImageReader::new(source);
     if let Some(format) = named {
         reader.set_format(format);
     }
-    let decoder = reader.with_guessed_format()?.into_decoder().map_err(corrupt)?;
+    let decoder = reader.with_guessed_format()?.into_decoder().map_err(undecodable)?;
     let size: [u32; 2] = decoder.dimensions().into();
     if size.iter().any(|side| !(1..=MAX_SIDE).contains(side)) || decoder.total_bytes() > MAX_DECODED_BYTES {
         return Err(ImageProblem::Size(size));
     }
     if u64::from(size[0] * size[1]) > length.saturating_mul(MAX_PIXELS_PER_BYTE) {
-        return Err(ImageProblem::Undecodable(format!("{length} bytes cannot hold {size:?} pixels")));
+        return Err(undecodable(format!("{length} bytes cannot hold {size:?} pixels")));
     }
-    let pixels = DynamicImage::from_decoder(decoder).map_err(corrupt)?.into_rgba8();
-    Ok(TextureData::new(size, PixelFormat::Rgba8, pixels.into_raw()))
+    Ok(decoder)
+}
+
+pub(crate) fn read_texels(decoder: impl ImageDecoder) -> Result<TextureData, ImageProblem> {
+    let pixels = DynamicImage::from_decoder(decoder).map_err(undecodable)?.into_rgba8();
+    Ok(TextureData::new(pixels.dimensions().into(), PixelFormat::Rgba8, pixels.into_raw()))
+}
+
+fn undecodable(reason: impl ToString) -> ImageProblem {
+    ImageProblem::Undecodable(reason.to_string())
 }
 
 /// An image file that cannot be used.

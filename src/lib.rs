@@ -3,8 +3,12 @@
 pub use drawstate_core::*;
 
 mod image_file;
+#[cfg(any(feature = "gltf", feature = "obj", feature = "stl", feature = "ply"))]
+pub mod import;
 
 pub use image_file::{ImageFileError, ImageProblem, load_texture};
+#[cfg(any(feature = "gltf", feature = "obj", feature = "stl", feature = "ply"))]
+pub use import::{ImportError, Model};
 
 #[cfg(feature = "scene-file")]
 pub mod scene_file;
