@@ -1,5 +1,7 @@
 //! The tests that use the library as a program would.
 
+#[cfg(all(feature = "scene-file", feature = "gl", feature = "vulkan"))]
+mod differential;
 mod image_file;
 #[cfg(feature = "scene-file")]
 mod scene_file;
