@@ -1,6 +1,7 @@
 //! Each attribute as a file spells it. The spelling is apart from the library's types, so that they can
 //! change and the format does not; every conversion names every field, so that none can be forgotten.
 
+use crate::glam::{DVec3, DVec4, Mat4};
 use crate::state::{self as live, *};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -41,11 +42,13 @@ pub(super) type Pixels = (i32, i32, u32, u32);
 spelled! {
     Color as Rgba: |color| color.to_array(), |rgba| rgba.into();
     ColorMask as [bool; 4]: |ColorMask { r, g, b, a }| [r, g, b, a], |mask| mask.into();
-    crate::glam::DVec3 as [f64; 3]: |vector| vector.into(), |numbers| numbers.into();
-    crate::glam::DVec4 as [f64; 4]: |vector| vector.into(), |numbers| numbers.into();
+    DVec3 as [f64; 3]: |vector| vector.into(), |numbers| numbers.into();
+    DVec4 as [f64; 4]: |vector| vector.into(), |numbers| numbers.into();
     ClipPlane as [f64; 4]: |plane| plane.0.into(), |numbers| Self(numbers.into());
-    TexMatrix as [f32; 16]: |matrix| matrix.0.to_cols_array(), |numbers| Self(crate::glam::Mat4::from_cols_array(&numbers));
-    Rect as Pixels: |Rect { x, y, width, height }| (x, y, width, height), |(x, y, width, height)| Self { x, y, width, height };
+    TexMatrix as [f32; 16]: |matrix| matrix.0.to_cols_array(),
+        |numbers| Self(Mat4::from_cols_array(&numbers));
+    Rect as Pixels: |Rect { x, y, width, height }| (x, y, width, height),
+        |(x, y, width, height)| Self { x, y, width, height };
     Scissor as Pixels: |scissor| scissor.0.spell(), |pixels| Self(Rect::read(pixels));
     Viewport as Pixels: |viewport| viewport.0.spell(), |pixels| Self(Rect::read(pixels));
     PointSize as f32: |size| size.0, |size| Self(size);
@@ -130,7 +133,7 @@ object!(Light = Default::default() => {
     position: [f64; 4], ambient: Rgba, diffuse: Rgba, specular: Rgba, attenuation: [f32; 3],
     #[serde(skip_serializing_if = "Option::is_none")] spot: Option<Spot>
 });
-object!(Spot = live::Spot { direction: crate::glam::DVec3::NEG_Z, cutoff: 180.0, exponent: 0.0 } => {
+object!(Spot = live::Spot { direction: DVec3::NEG_Z, cutoff: 180.0, exponent: 0.0 } => {
     direction: [f64; 3], cutoff: f32, exponent: f32
 });
 object!(Sampler = Default::default() => {
@@ -148,9 +151,12 @@ object!(#[derive(PartialEq)] ColorCombiner = Default::default() => {
 object!(#[derive(PartialEq)] AlphaCombiner = Default::default() => {
     function: AlphaFunction, sources: [Source; 3], operands: [AlphaOperand; 3], scale: Scale
 });
-two_sided!(Material of Surface { ambient: Rgba, diffuse: Rgba, specular: Rgba, emissive: Rgba, shininess: f32 });
+two_sided!(Material of Surface {
+    ambient: Rgba, diffuse: Rgba, specular: Rgba, emissive: Rgba, shininess: f32
+});
 two_sided!(Stencil of StencilFace {
-    func: Compare, reference: u8, read_mask: u8, write_mask: u8, fail: StencilOp, depth_fail: StencilOp, pass: StencilOp
+    func: Compare, reference: u8, read_mask: u8, write_mask: u8,
+    fail: StencilOp, depth_fail: StencilOp, pass: StencilOp
 });
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

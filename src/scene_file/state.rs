@@ -99,7 +99,10 @@ macro_rules! entries {
         #[derive(Default, Serialize, Deserialize, JsonSchema)]
         #[serde(default, deny_unknown_fields)]
         struct $name {
-            $(#[serde(deserialize_with = "given", skip_serializing_if = "Option::is_none")] $key: Entry<$form>,)*
+            $(
+                #[serde(deserialize_with = "given", skip_serializing_if = "Option::is_none")]
+                $key: Entry<$form>,
+            )*
             $($plain)*
         }
     };
@@ -109,7 +112,9 @@ macro_rules! entries {
 macro_rules! keys {
     (
         single { $($key:ident: $single:ident as $form:ty,)* }
-        slotted { $($slots:ident[$count:ident]: $slotted:ident as $slot_form:ty, $get:ident $set:ident $clear:ident;)* }
+        slotted {$(
+            $slots:ident[$count:ident]: $slotted:ident as $slot_form:ty, $get:ident $set:ident $clear:ident;
+        )*}
         unit { $($unit_key:ident: $unit:ident as $unit_form:ty,)* }
     ) => {
         entries! {
@@ -149,7 +154,7 @@ macro_rules! keys {
             fn from(keys: StateKeys) -> Self {
                 let Self { mut attributes, mut textures } = Self::default();
                 $(match keys.$key {
-                    Some(Some(form)) => attributes.set(<$single as Spelled<$form>>::read(form)),
+                    Some(Some(form)) => attributes.set($single::read(form)),
                     Some(None) => attributes.clear::<$single>(),
                     None => {}
                 })*
@@ -167,7 +172,7 @@ macro_rules! keys {
                         None => {}
                     }
                     $(match keys.$unit_key {
-                        Some(Some(form)) => attributes.set_unit(unit, <$unit as Spelled<$unit_form>>::read(form)),
+                        Some(Some(form)) => attributes.set_unit(unit, $unit::read(form)),
                         Some(None) => attributes.clear_unit::<$unit>(unit),
                         None => {}
                     })*

@@ -34,7 +34,10 @@ pub fn start_context() -> PossiblyCurrentContext {
 
 /// Declares functions that act on the current context. Those that take a pointer stay unsafe.
 macro_rules! functions {
-    (safe { $($safe:ident $safe_args:tt $(-> $result:ty)?;)* } unsafe { $($unsafe:ident $unsafe_args:tt;)* }) => {
+    (
+        safe { $($safe:ident $safe_args:tt $(-> $result:ty)?;)* }
+        unsafe { $($unsafe:ident $unsafe_args:tt;)* }
+    ) => {
         $(functions!(@one [] $safe $safe_args $($result)?);)*
         $(functions!(@one [unsafe] $unsafe $unsafe_args);)*
     };
@@ -142,7 +145,8 @@ const CONSTANTS: &str = "
     front=404 back front_and_back=408 cw=900 ccw point=1B00 line fill flat=1D00 smooth
     keep=1E00 replace increment decrement invert=150A increment_wrap=8507 decrement_wrap
     i8=1400 u8 i16 u16 u32=1405 f32
-    line_stipple=B24 cull_face=B44 lighting=B50 light_model_local_viewer light_model_two_side light_model_ambient
+    line_stipple=B24 cull_face=B44 lighting=B50 light_model_local_viewer light_model_two_side
+    light_model_ambient
     color_material=B57 fog=B60 fog_density=B62 fog_start fog_end fog_mode fog_color exp=800 exp2
     depth_test=B71 stencil_test=B90 normalize=BA1 alpha_test=BC0 dither=BD0 blend=BE2 scissor_test=C11
     fog_hint=C54 nicest=1102 unpack_alignment=CF5 clip_plane0=3000 light0=4000
@@ -154,8 +158,9 @@ const CONSTANTS: &str = "
     2d=DE1 3d=806F cube=8513 cube_positive_x=8515 cube_seamless=884F
     texture0=84C0 texture1 texture2 texture3 texture4 texture5 texture6 texture7
     alpha=1906 rgb rgba luminance luminance_alpha alpha8=803C luminance8=8040 luminance_alpha8=8045
-    rgb8=8051 rgba8=8058 rgb8_srgb=8C41 rgba8_srgb=8C43 rgba32_float=8814 luminance32_float=8818
-    nearest=2600 linear nearest_mipmap_nearest=2700 linear_mipmap_nearest nearest_mipmap_linear linear_mipmap_linear
+    rgb8=8051 rgba8=8058 rgb8_srgb=8C41 rgba8_srgb=8C43
+    nearest=2600 linear nearest_mipmap_nearest=2700 linear_mipmap_nearest nearest_mipmap_linear
+    linear_mipmap_linear
     mag_filter=2800 min_filter wrap_s wrap_t wrap_r=8072 border_color=1004
     repeat=2901 clamp_to_border=812D clamp_to_edge=812F mirrored_repeat=8370
     texture_env=2300 env_mode=2200 env_color modulate=2100 decal add=104 subtract=84E7 dot3_rgb=86AE dot3_rgba
@@ -164,7 +169,8 @@ const CONSTANTS: &str = "
     s=2000 texture_gen_s=C60 texture_gen_mode=2500 object_plane eye_plane
     eye_linear=2400 object_linear sphere_map normal_map=8511 reflection_map
     framebuffer=8D40 renderbuffer framebuffer_srgb=8DB9 color_attachment0=8CE0
-    depth_stencil_attachment=821A depth24_stencil8=88F0 color_depth_and_stencil_bits=4500 all_attrib_bits=FFFFF
+    depth_stencil_attachment=821A depth24_stencil8=88F0 color_depth_and_stencil_bits=4500
+    all_attrib_bits=FFFFF
     client_vertex_array_bit=2
 ";
 

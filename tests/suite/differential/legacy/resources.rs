@@ -19,7 +19,7 @@ fn bytes(scalar: &str, numbers: &Value) -> Vec<u8> {
 pub fn upload(texture: &Value) -> u32 {
     let (kind, format) = (texture["kind"].word("2d"), texture["format"].word("rgba8"));
     let (stored, channels) = (named(format), named(format.split(char::is_numeric).next().unwrap()));
-    let scalar = named(if format.ends_with("float") { "f32" } else { "u8" });
+    let scalar = named("u8");
     let [width, height, depth] = std::array::from_fn(|axis| texture["size"][axis].number(1.0) as i32);
     let (texels, mut name) = (bytes("u8", &texture["data"]), 0);
     // SAFETY: the scene has been validated, so the texels fill the size.

@@ -3,6 +3,7 @@
 //! Any test can use them: `Case::all().map(|case| case.file())`.
 
 mod dice;
+mod plates;
 mod shapes;
 mod states;
 
@@ -19,10 +20,11 @@ pub const SIZE: [u32; 2] = [144, 112];
 type MakeNodes = fn(&mut Dice, &mut Value) -> Vec<Value>;
 
 macro_rules! families {
-    (states: $($state:ident)*; trees: $($tree:ident)*;) => {
+    (states: $($state:ident)*; trees: $($tree:ident)*; plates: $($plate:ident)*;) => {
         const FAMILIES: &[(&str, MakeNodes)] = &[
             $((stringify!($state), |dice, _| horns(dice, states::$state)),)*
             $((stringify!($tree), $tree),)*
+            $((stringify!($plate), plates::$plate),)*
         ];
     };
 }
@@ -30,9 +32,10 @@ macro_rules! families {
 families! {
     states: culling depth blending alpha_test stencil rectangles clip_planes fog lighting color_material
         flat_shading array_switches encoding samplers mipmaps environments combiners generated_coordinates
-        projective_textures cube_maps mixtures;
-    trees: inheritance overrides instances array_types faces lines points wireframes stipples polygon_offsets
-        depth_ties pixel_lighting;
+        projective_textures cube_maps extremes mixtures;
+    trees: inheritance overrides instances array_types projective_matrices;
+    plates: faces lines points wireframes stipples shaded_strokes clipped_strokes polygon_offsets
+        outline_offsets depth_ties pixel_lighting;
 }
 
 /// One random scene. The same family and seed always give the same one.
@@ -76,11 +79,13 @@ impl Case {
         let lens =
             if dice.chance(0.3) { json!({"height": 3.5}) } else { json!({"fov_y": dice.number(38.0, 50.0)}) };
         let view = json!({
-            "eye": [dice.number(-1.0, 1.0), dice.number(-1.0, 1.0), 4.3], "target": dice.numbers::<3>(-0.1, 0.1),
+            "eye": [dice.number(-1.0, 1.0), dice.number(-1.0, 1.0), 4.3],
+            "target": dice.numbers::<3>(-0.1, 0.1),
             "up": [dice.number(-0.3, 0.3), 1, 0], "near": dice.pick(&[1.0, 1.0, 3.4]), "far": 9,
         });
         json!({
-            "version": 1, "size": SIZE, "order": "tree", "clear_color": dice.color(0.35), "camera": merged(view, lens),
+            "version": 1, "size": SIZE, "order": "tree", "clear_color": dice.color(0.35),
+            "camera": merged(view, lens),
             "textures": shapes::textures(dice), "meshes": meshes, "root": {"children": children},
         })
     }
@@ -108,7 +113,8 @@ fn reset_part_of(dice: &mut Dice, parent: &Value) -> Value {
     let Some((key, value)) = dice.0.choice(parent.as_object().unwrap()) else { return json!({}) };
     let is_group =
         ["lights", "clip_planes", "units"].contains(&key.as_str()) || value.get("texture").is_some();
-    json!({key: if is_group && value.is_object() && dice.chance(0.7) { reset_part_of(dice, value) } else { Value::Null }})
+    let goes_deeper = is_group && value.is_object() && dice.chance(0.7);
+    json!({key: if goes_deeper { reset_part_of(dice, value) } else { Value::Null }})
 }
 
 fn inheritable(dice: &mut Dice) -> Value {
@@ -172,93 +178,13 @@ fn array_types(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
     ["first", "second", "third"].map(make).into()
 }
 
-const FACE_MODES: &str = "triangles triangle_strip triangle_fan quads quad_strip polygon";
-const LINE_MODES: &str = "lines line_strip line_loop";
-
-/// Three plates in some of these modes, each with a state from `make` and one more that any plate may have.
-fn plates(dice: &mut Dice, meshes: &mut Value, modes: &str, make: MakeState) -> Vec<Value> {
-    let plate = |name| {
-        let mode = dice.word(modes);
-        meshes[name] = shapes::plate(dice, mode);
-        let more = dice
-            .pick::<MakeState>(&[states::culling, states::fog, states::flat_shading, |_| json!({})])(
-            dice
-        );
-        node(name, dice.pose(0.8, 0.35), merged(more, make(dice)))
+/// Node matrices that change w, as those of planar shadows do.
+fn projective_matrices(dice: &mut Dice, _: &mut Value) -> Vec<Value> {
+    let bent = |_| {
+        let mut matrix = dice.pose(PI, 0.85);
+        (matrix.x_axis.w, matrix.y_axis.w) = (dice.number(-0.25, 0.25), dice.number(-0.25, 0.25));
+        let state = dice.pick(&[states::environments, states::clip_planes, states::alpha_test])(dice);
+        node("horn", matrix, state)
     };
-    ["first", "second", "third"].map(plate).into()
-}
-
-fn faces(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
-    let nodes = plates(dice, meshes, FACE_MODES, |dice| json!({"shade_model": dice.word("flat smooth")}));
-    let more = json!({"mode": "line_strip", "indices": [2, 6, 9]});
-    meshes["third"]["primitives"].as_array_mut().unwrap().insert(0, more);
-    // The line lies in the face, so only without depth is it sure which shows.
-    vec![json!({"state": {"depth": {"func": "always"}}, "children": nodes})]
-}
-
-fn lines(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
-    plates(dice, meshes, LINE_MODES, |dice| json!({"line_width": dice.pick(&[1, 2, 3, 5])}))
-}
-
-fn points(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
-    plates(dice, meshes, "points", |dice| json!({"point_size": dice.pick(&[1, 2, 3, 6, 9])}))
-}
-
-fn wireframes(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
-    plates(dice, meshes, FACE_MODES, |dice| {
-        // Shared edges are drawn twice, and would tie in depth.
-        json!({
-            "polygon_mode": dice.word("line line point"), "depth": {"func": "always"},
-            "line_width": dice.pick(&[1, 1, 3]), "point_size": dice.pick(&[3, 7]),
-        })
-    })
-}
-
-fn stipples(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
-    plates(dice, meshes, LINE_MODES, |dice| {
-        let stipple = json!({"pattern": dice.pick(&[0x00ff, 0x0f0f, 0x1c7f]), "factor": dice.integer(1, 3)});
-        json!({"line_stipple": stipple, "line_width": dice.pick(&[1, 3])})
-    })
-}
-
-/// One plate drawn again and again in one place.
-fn layers(dice: &mut Dice, meshes: &mut Value, states: Vec<Value>) -> Vec<Value> {
-    meshes["plate"] = shapes::plate(dice, "triangle_fan");
-    meshes["plate"].as_object_mut().unwrap().remove("color");
-    let matrix = dice.pose(0.9, 0.3);
-    states.into_iter().map(|state| node("plate", matrix, state)).collect()
-}
-
-fn polygon_offsets(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
-    let ((field, step), mut steps) = (dice.pick(&[("factor", 2), ("units", 24)]), [-1, 0, 1]);
-    dice.0.shuffle(&mut steps);
-    let states =
-        steps.map(|steps| json!({"color": dice.color(1.0), "polygon_offset": {field: steps * step}}));
-    layers(dice, meshes, states.into())
-}
-
-/// Each layer that passes its depth test adds its colour.
-fn depth_ties(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
-    let layer = |at| {
-        let func = if at == 0 { "less" } else { states::comparison(dice) };
-        let lit =
-            if dice.chance(0.3) { json!({"lighting": {"ambient": [0.5, 0.5, 0.5, 1]}}) } else { json!({}) };
-        merged(lit, json!({"color": dice.color(0.2), "depth": {"func": func}, "blend": {"dst": "one"}}))
-    };
-    let states = (0..5).map(layer).collect();
-    layers(dice, meshes, states)
-}
-
-/// On a flat face, with the lights and the viewer infinitely far, each pixel is lit as each vertex is.
-fn pixel_lighting(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
-    plates(dice, meshes, FACE_MODES, |dice| {
-        let light = |dice: &mut Dice| {
-            let [x, y, z] = dice.numbers(-1.0, 1.0);
-            json!({"position": [x, y, z, 0], "diffuse": dice.color(0.8), "specular": dice.color(0.8)})
-        };
-        let model =
-            json!({"per_pixel": true, "two_sided": dice.chance(0.5), "separate_specular": dice.chance(0.5)});
-        json!({"lighting": model, "lights": dice.by_slot(8, light), "material": states::lighting(dice)["material"]})
-    })
+    (0..3).map(bent).collect()
 }

@@ -74,10 +74,11 @@ pub fn typed_horn(dice: &mut Dice) -> (Value, [f64; 2]) {
     };
     let (position, position_scale) = whole(&mut over_horn(horn_point));
     let (coordinates, coordinate_scale) = whole(&mut horn_coordinates(0));
+    let color_type = dice.pick(&[FLOATS, ("i16", 32767.0), ("u8", 255.0)]);
     let mut mesh = json!({
         "position": position,
         "normal": array(over_horn(horn_normal), 3, dice.pick(&[FLOATS, ("i16", 32767.0), ("i8", 127.0)])),
-        "color": array(over_horn(horn_color), dice.pick(&[3, 4]), dice.pick(&[FLOATS, ("i16", 32767.0), ("u8", 255.0)])),
+        "color": array(over_horn(horn_color), dice.pick(&[3, 4]), color_type),
         "texcoords": {"0": coordinates},
         "primitives": horn()["primitives"],
     });
@@ -105,7 +106,8 @@ pub fn plate(dice: &mut Dice, mode: &str) -> Value {
         "lines" => primitive["indices"] = json!([0, 4, 1, 7, 9, 6, 3, 2, 8]),
         _ => {}
     }
-    json!({"color": array(colors, 4, FLOATS), "position": array(corners, 2, FLOATS), "primitives": [primitive]})
+    let (color, position) = (array(colors, 4, FLOATS), array(corners, 2, FLOATS));
+    json!({"color": color, "position": position, "primitives": [primitive]})
 }
 
 /// One texture of each format, by that name, and `volume`, `cube` and `grain`.

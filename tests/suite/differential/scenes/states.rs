@@ -51,7 +51,8 @@ pub fn blending(dice: &mut Dice) -> Value {
 
 pub fn alpha_test(dice: &mut Dice) -> Value {
     let reference = f64::from(dice.integer(80, 190)) / 255.0;
-    json!({"alpha_test": {"func": dice.word("never less less_equal greater greater_equal always"), "reference": reference}})
+    let func = dice.word("never less less_equal greater greater_equal always");
+    json!({"alpha_test": {"func": func, "reference": reference}})
 }
 
 pub fn stencil(dice: &mut Dice) -> Value {
@@ -99,7 +100,8 @@ fn light(dice: &mut Dice) -> Value {
     });
     let mut light = dice.thinned(light);
     if light["position"][3] == 1.0 && dice.chance(0.4) {
-        light["spot"] = json!({"direction": [-x, -y, -z], "cutoff": dice.number(10.0, 50.0), "exponent": dice.integer(0, 25)});
+        let (cutoff, exponent) = (dice.number(10.0, 50.0), dice.integer(0, 25));
+        light["spot"] = json!({"direction": [-x, -y, -z], "cutoff": cutoff, "exponent": exponent});
     }
     light
 }
@@ -116,7 +118,8 @@ pub fn lighting(dice: &mut Dice) -> Value {
         "ambient": dice.color(0.4), "two_sided": dice.chance(0.6),
         "local_viewer": dice.chance(0.5), "separate_specular": dice.chance(0.5),
     });
-    json!({"lighting": dice.thinned(model), "lights": dice.by_slot(8, light), "material": with_back(dice, surface)})
+    let (lights, material) = (dice.by_slot(8, light), with_back(dice, surface));
+    json!({"lighting": dice.thinned(model), "lights": lights, "material": material})
 }
 
 pub fn color_material(dice: &mut Dice) -> Value {
@@ -218,7 +221,8 @@ pub fn generated_coordinates(dice: &mut Dice) -> Value {
     let for_r = "object_linear eye_linear normal_map reflection_map";
     let for_s_and_t = format!("{for_r} sphere_map");
     let generators = json!({
-        "gen_s": generator(dice, &for_s_and_t), "gen_t": generator(dice, &for_s_and_t), "gen_r": generator(dice, for_r),
+        "gen_s": generator(dice, &for_s_and_t), "gen_t": generator(dice, &for_s_and_t),
+        "gen_r": generator(dice, for_r),
     });
     let (generators, texture) = (dice.thinned(generators), dice.word("rgba8 volume"));
     on_a_unit(dice, texture, generators)
@@ -243,6 +247,34 @@ pub fn cube_maps(dice: &mut Dice) -> Value {
         "cube",
         json!({"gen_s": generator, "gen_t": generator, "gen_r": generator, "matrix": matrix}),
     )
+}
+
+/// Values at and beyond the ends of their usual ranges.
+pub fn extremes(dice: &mut Dice) -> Value {
+    let wild = |dice: &mut Dice| json!(dice.numbers::<4>(-0.6, 1.8));
+    match dice.integer(0, 3) {
+        0 => {
+            let spot = json!({"cutoff": dice.pick(&[0, 90, 180]), "direction": dice.numbers::<3>(-1.0, 0.0)});
+            let light =
+                json!({"position": [1, 1, 4, dice.pick(&[0, 1])], "diffuse": wild(dice), "spot": spot});
+            let shininess = dice.pick(&[0, 128]);
+            let material =
+                json!({"shininess": shininess, "specular": dice.color(0.5), "diffuse": wild(dice)});
+            json!({"lighting": {"ambient": wild(dice)}, "lights": {"3": light}, "material": material})
+        }
+        1 => {
+            let fog = json!({"mode": "linear", "color": wild(dice), "start": dice.pick(&[-2, 9]), "end": 3});
+            json!({"fog": fog, "vertex_arrays": {"colors": false}, "color": wild(dice)})
+        }
+        2 => {
+            let env = json!({"mode": "blend", "color": wild(dice)});
+            let sampler = json!({"mipmap": "none", "wrap": (["clamp_to_border"; 3]), "border": wild(dice)});
+            on_a_unit(dice, "rgba8", json!({"env": env, "sampler": sampler}))
+        }
+        _ => {
+            json!({"blend": {"src": "constant_color", "dst": "constant_alpha", "constant": wild(dice)}})
+        }
+    }
 }
 
 pub fn mixtures(dice: &mut Dice) -> Value {
