@@ -83,6 +83,7 @@ impl Runner {
         let mut text = String::new();
         output.rewind()?;
         output.read_to_string(&mut text)?;
+        text.lines().filter(|line| !line.starts_with(ANSWER)).for_each(|line| eprintln!("{line}"));
         let answer = text.lines().find_map(|line| line.strip_prefix(ANSWER)).context(status)?;
         match answer.split_once('\t') {
             Some((device, columns)) if status.success() => {
