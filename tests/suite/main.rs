@@ -3,5 +3,7 @@
 #[cfg(all(feature = "scene-file", feature = "gl", feature = "vulkan"))]
 mod differential;
 mod image_file;
+#[cfg(all(feature = "gltf", feature = "obj", feature = "stl", feature = "ply"))]
+mod import;
 #[cfg(feature = "scene-file")]
 mod scene_file;
