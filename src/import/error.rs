@@ -76,7 +76,8 @@ pub(super) fn invalid(reason: impl Into<String>) -> ImportError {
 /// Returns [`Problem::Invalid`] with the formatted reason, unless the condition holds.
 macro_rules! require {
     ($condition:expr, $($reason:tt)+) => {
-        if !$condition {
+        let holds: bool = $condition;
+        if !holds {
             return Err($crate::import::error::invalid(format!($($reason)+)));
         }
     };

@@ -162,7 +162,7 @@ impl<'a> Accessor<'a> {
         let bytes = self.packed(picks)?;
         let scaled = |value: f32, peak: f32| if self.normalized { (value / peak).max(-1.0) } else { value };
         let floats = match (self.scalar()?, &bytes) {
-            (Scalar::F32, Cow::Borrowed(bytes)) if let Ok(aligned) = bytemuck::try_cast_slice(*bytes) => {
+            (Scalar::F32, Cow::Borrowed(bytes)) if let Ok(aligned) = bytemuck::try_cast_slice(bytes) => {
                 return Ok(Cow::Borrowed(aligned));
             }
             (Scalar::F32, _) => return Ok(pod_collect_to_vec(&bytes).into()),

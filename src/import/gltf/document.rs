@@ -112,7 +112,8 @@ fn parse(json: &[u8]) -> Result<Root> {
             // Tracking the path slows parsing, so only a failure pays for it.
             let tracked =
                 serde_path_to_error::deserialize::<_, Root>(&mut serde_json::Deserializer::from_str(&text));
-            let path = tracked.err().map(|error| error.path().to_string()).filter(|path| path != ".");
+            let path =
+                tracked.err().map(|error| error.path().to_string()).filter(|path| path != "." && path != "?");
             Err(invalid(error.to_string()).at(path.as_deref().unwrap_or("JSON")))
         }
     }

@@ -136,6 +136,10 @@ impl Header {
                 element.properties.push(Property { name: lower_case(words.next()), number, length });
             }
             b"comment" if lower_case(words.next()) == "texturefile" => self.textures.push(words.name()),
+            // Skipping a mangled declaration would shift every number after it.
+            word if word.starts_with(b"property") || word.starts_with(b"element") => {
+                return Err(unexpected("`property` or `element`", Some(word)));
+            }
             // Exporters add remarks with and without `comment` or `obj_info`.
             _ => {}
         }

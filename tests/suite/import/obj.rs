@@ -37,6 +37,12 @@ fn any_star_shaped_face_is_covered_exactly_and_keeps_its_winding() {
 }
 
 #[test]
+fn a_twisted_face_has_no_hole() {
+    let model = load("a.obj", "v -1 0 1\nv 1 0 1\nv 1 0 -1\nv -1 0 -1\nv 0 1 -1\nf 1 2 3 4 5");
+    assert_eq!(vectors(&model.meshes[0], Channel::Position).len(), 9);
+}
+
+#[test]
 fn objects_hold_groups_which_hold_a_part_for_each_mode() {
     let model = load("a.obj", OBJ);
     let tree: Vec<_> = model.placed_nodes().map(|(node, _)| (&*node.name, node.parts.len())).collect();

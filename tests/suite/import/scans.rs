@@ -93,6 +93,7 @@ fn ply_edges_are_lines() {
 
 #[test]
 fn a_broken_ply_is_refused() {
+    assert_refused("a.ply", text_ply(1, "property\u{a0}float w", "0 0 0 0"), "line 7: expected `property`");
     let faces = "element face 1\nproperty list uint int vertex_indices";
     assert_refused(
         "a.ply",
