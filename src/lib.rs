@@ -2,6 +2,11 @@
 
 pub use drawstate_core::*;
 
+mod backend;
+pub use backend::{Backend, Options, UnknownBackend};
+#[cfg(feature = "null")]
+pub use drawstate_null as null;
+
 mod image_file;
 #[cfg(any(feature = "gltf", feature = "obj", feature = "stl", feature = "ply"))]
 pub mod import;

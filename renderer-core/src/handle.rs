@@ -64,6 +64,12 @@ pub(crate) struct Handle {
 }
 
 impl Handle {
+    /// Its place in its store. It is known to be this renderer's.
+    #[inline]
+    pub fn slot(&self) -> u32 {
+        self.slot
+    }
+
     /// Tells handles of one type apart, for as long as they or the frame that used them last. Never 0.
     #[inline]
     pub fn identity(&self) -> u64 {

@@ -159,6 +159,6 @@ pub enum TextureError {
     CompareWithoutDepth(usize),
     #[error("this device cannot draw with {asked} samples; it has {supported:?}")]
     Samples { asked: u32, supported: Vec<u32> },
-    #[error("only a target's textures can be read back")]
-    NotReadable,
+    #[error("a target's texture keeps its size, kind and format")]
+    TargetShape,
 }

@@ -7,3 +7,5 @@ mod image_file;
 mod import;
 #[cfg(feature = "scene-file")]
 mod scene_file;
+#[cfg(any(feature = "gl", feature = "vulkan"))]
+mod support;

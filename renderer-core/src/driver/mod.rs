@@ -14,6 +14,7 @@
 mod capabilities;
 mod commands;
 mod error;
+mod record;
 mod resources;
 mod shader;
 
@@ -22,6 +23,7 @@ pub use crate::state::{BlendEquations, ViewportBox};
 pub use capabilities::*;
 pub use commands::*;
 pub use error::DriverError;
+pub use record::StateRecord;
 pub use resources::*;
 pub use shader::*;
 
@@ -116,7 +118,8 @@ pub trait Driver: ApplyRaster {
     fn apply_textures(&mut self, units: &[Option<TextureBinding>; UNITS], changed: u32);
     /// Binds the buffers that draws read.
     fn apply_geometry(&mut self, geometry: &GeometryBinding);
-    /// Moves the start of the instance records alone, for lack of [`Capabilities::base_instance`].
+    /// Moves the start of the instance records alone, as before each draw where there is no
+    /// [`Capabilities::base_instance`].
     fn apply_instances(&mut self, layout: LayoutId, instances: BufferSlice);
     /// Fills a rectangle inside the target, on every colour attachment. For APIs whose clears obey
     /// them, the core has first opened the dynamic write masks and set the scissor to `rect`.
@@ -135,8 +138,8 @@ pub trait Driver: ApplyRaster {
     /// Returns those bytes, top row first and unpadded, and frees the read. Its submission has
     /// finished. Depth of any format comes as one `f32` a pixel.
     fn finish_read(&mut self, read: ReadId) -> DriverResult<Vec<u8>>;
-    /// Hands the calls so far to the device, without waiting. Submissions count from 1. Reports any
-    /// failure of a call that could not return one.
+    /// Hands the calls so far to the device, without waiting. Submissions count from 1, failed ones too.
+    /// Reports any failure of a call that could not return one.
     fn submit(&mut self) -> DriverResult<()>;
     /// Waits until `at_least` submissions have finished (0 only asks), and returns how many have.
     fn finished(&mut self, at_least: u64) -> DriverResult<u64>;

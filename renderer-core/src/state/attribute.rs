@@ -1,6 +1,7 @@
 //! The one list of attributes, and the traits that say where each may be put.
 
 use super::hash::BitHash;
+use super::raster::{Raster, RasterAttribute};
 use super::*;
 use crate::driver::UNITS;
 use crate::{Error, Result, Shader, Texture};
@@ -34,12 +35,37 @@ pub trait Attribute: AttributeType {}
 pub trait UnitAttribute: AttributeType {}
 
 macro_rules! attributes {
-    (single: $($single:ident)*; slotted: $($slotted:ident[$count:expr])*; unit: $($unit:ident)*;) => {
-        attributes!(@all $($single[1])* $($slotted[$count])* $($unit[UNITS])*);
+    (
+        raster: $($raster:ident)*;
+        single: $($single:ident)*;
+        slotted: $($slotted:ident[$count:expr])*;
+        unit: $($unit:ident)*;
+    ) => {
+        attributes!(@all $($raster[1])* $($single[1])* $($slotted[$count])* $($unit[UNITS])*);
+        $(impl Attribute for $raster {})*
         $(impl Attribute for $single {})*
         $(impl UnitAttribute for $unit {})*
+
+        impl Kind {
+            /// The [`Slot::bit`] of each attribute that is packed into a [`Raster`].
+            pub(crate) const RASTER_BITS: u128 = $(Self::$raster.bits())|*;
+        }
+
+        impl Raster {
+            /// Packs a raster attribute, or with `None` its default.
+            #[inline(always)]
+            pub(crate) fn write(&mut self, kind: Kind, value: Option<&Value>) {
+                match kind {
+                    $(Kind::$raster => RasterAttribute::write(value.and_then($raster::from_value).copied(), self),)*
+                    _ => {}
+                }
+            }
+        }
     };
     (@all $($name:ident[$count:expr])*) => {
+        enum Listed { $($name),* }
+        const SLOT_COUNTS: &[usize] = &[$($count),*];
+
         /// Which attribute a [`Value`] is.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum Kind {
@@ -63,6 +89,19 @@ macro_rules! attributes {
                     $(Self::$name => $count,)*
                     Self::User(_) => 1,
                 }
+            }
+
+            #[inline]
+            const fn first_bit(self) -> usize {
+                match self {
+                    $(Self::$name => const { slots_before(Listed::$name as usize) },)*
+                    Self::User(_) => USER_BIT.ilog2() as usize,
+                }
+            }
+
+            /// The [`Slot::bit`] of each of its slots.
+            pub(crate) const fn bits(self) -> u128 {
+                ((1 << self.slots()) - 1) << self.first_bit()
             }
         }
 
@@ -93,12 +132,22 @@ macro_rules! attributes {
 }
 
 attributes! {
-    single: Cull FrontFace Depth DepthRange Blend ColorMask Stencil Scissor Viewport PolygonMode PolygonOffset
-        LineWidth Color Material Mirroring PointSize LineStipple ShadeModel AlphaTest Lighting ColorMaterial
-        Fog VertexArrays Encoding Shader;
+    raster: Cull FrontFace Depth DepthRange Blend ColorMask Stencil Scissor Viewport PolygonMode PolygonOffset
+        LineWidth;
+    single: Color Material Mirroring PointSize LineStipple ShadeModel AlphaTest Lighting ColorMaterial Fog
+        VertexArrays Encoding Shader;
     slotted: Light[LIGHTS] ClipPlane[CLIP_PLANES];
     unit: Texture Sampler TexCoordSet GenS GenT GenR GenQ TexMatrix TexEnv;
 }
+
+/// The one [`Slot::bit`] that all user attributes share.
+pub(crate) const USER_BIT: u128 = 1 << 127;
+
+const fn slots_before(kind: usize) -> usize {
+    if kind == 0 { 0 } else { slots_before(kind - 1) + SLOT_COUNTS[kind - 1] }
+}
+
+const _: () = assert!(slots_before(SLOT_COUNTS.len()) <= USER_BIT.ilog2() as usize);
 
 // So that a handle can be given by reference.
 macro_rules! by_reference {
@@ -133,6 +182,12 @@ impl Slot {
     #[inline]
     pub(crate) fn of<T: AttributeType>(index: usize) -> Self {
         Self { kind: T::kind(), index }
+    }
+
+    /// Its place in a mask of slots. The slot is valid.
+    #[inline]
+    pub(crate) fn bit(self) -> u128 {
+        1 << (self.kind.first_bit() + self.index)
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use super::Color;
 use super::hash::hashed;
 use super::pack::{choice, packed};
+use super::raster::{Raster, RasterAttribute};
 
 choice! {
     /// What a term of the blend equation is multiplied by. `Src` is the fragment, `Dst` the target.
@@ -108,9 +109,25 @@ impl Blend {
     /// Adds the fragment to the target.
     pub const ADDITIVE: Self = Self::new(BlendFactor::One, BlendFactor::One);
 
+    pub(super) const OVERWRITE: Self = Self::new(BlendFactor::One, BlendFactor::Zero);
+
+    pub(super) const fn equations(self) -> BlendEquations {
+        BlendEquations { color: self.color, alpha: self.alpha }
+    }
+
     /// The same sum for colour and alpha.
     pub const fn new(src: BlendFactor, dst: BlendFactor) -> Self {
         let equation = BlendEquation::add(src, dst);
         Self { color: equation, alpha: equation, constant: Color::TRANSPARENT }
+    }
+}
+
+impl RasterAttribute for Blend {
+    #[inline]
+    fn write(value: Option<Self>, raster: &mut Raster) {
+        let blend = value.unwrap_or(Self::OVERWRITE);
+        raster.set_blend_enabled(value.is_some());
+        raster.set_blend_equations(blend.equations());
+        raster.set_blend_constant(blend.constant.clamped());
     }
 }

@@ -1,7 +1,9 @@
 //! The depth test, and the comparisons that all tests share.
 
+use super::ViewportBox;
 use super::hash::hashed;
 use super::pack::{choice, packed};
+use super::raster::{Raster, RasterAttribute};
 
 choice! {
     /// When a test passes. The incoming value stands on the left; for stencil, that is the reference.
@@ -22,6 +24,19 @@ choice! {
         GreaterEqual,
         /// Always.
         Always,
+    }
+}
+
+impl Compare {
+    /// The comparison with its sides swapped.
+    pub(crate) fn swapped(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessEqual => Self::GreaterEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterEqual => Self::LessEqual,
+            symmetric => symmetric,
+        }
     }
 }
 
@@ -66,5 +81,21 @@ packed! {
 impl Default for DepthRange {
     fn default() -> Self {
         Self { near: 0.0, far: 1.0 }
+    }
+}
+
+impl RasterAttribute for Depth {
+    #[inline]
+    fn write(value: Option<Self>, raster: &mut Raster) {
+        let Self { func, write } = value.unwrap_or_default();
+        raster.set_depth_func(func);
+        raster.set_depth_write(write);
+    }
+}
+
+impl RasterAttribute for DepthRange {
+    #[inline]
+    fn write(value: Option<Self>, raster: &mut Raster) {
+        raster.set_viewport(ViewportBox { depth: value.unwrap_or_default(), ..raster.viewport() });
     }
 }

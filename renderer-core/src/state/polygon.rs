@@ -1,6 +1,7 @@
 //! Which side of a polygon is drawn, and how.
 
 use super::pack::{choice, packed};
+use super::raster::{Raster, RasterAttribute};
 
 choice! {
     /// Which faces are thrown away (default `None`).
@@ -66,5 +67,13 @@ packed! {
         pub factor: f32,
         /// Times the smallest step of the depth buffer.
         pub units: f32,
+    }
+}
+
+impl RasterAttribute for PolygonOffset {
+    #[inline]
+    fn write(value: Option<Self>, raster: &mut Raster) {
+        raster.set_offset_enabled(value.is_some());
+        raster.set_offset(value.unwrap_or_default());
     }
 }

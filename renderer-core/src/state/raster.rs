@@ -54,6 +54,31 @@ pub struct Raster([u128; WORDS]);
 
 const _: () = assert!(size_of::<Raster>() == 80);
 
+/// An attribute that becomes fields of [`Raster`].
+pub(crate) trait RasterAttribute: Copy {
+    /// Writes the value, or with `None` the default.
+    fn write(value: Option<Self>, raster: &mut Raster);
+}
+
+/// Implements [`RasterAttribute`] for a type that is one field as it stands.
+macro_rules! plain_attributes {
+    ($($type:ty: $get:ident, $set:ident;)*) => {$(
+        impl RasterAttribute for $type {
+            #[inline]
+            fn write(value: Option<Self>, raster: &mut Raster) {
+                raster.$set(value.unwrap_or(Raster::default().$get()));
+            }
+        }
+    )*};
+}
+
+plain_attributes! {
+    Cull: cull, set_cull;
+    FrontFace: front_face, set_front_face;
+    ColorMask: color_mask, set_color_mask;
+    PolygonMode: polygon_mode, set_polygon_mode;
+}
+
 macro_rules! raster_fields {
     ($($variant:ident: $type:ty = $default:expr => $get:ident, $set:ident, $apply:ident;)*) => {
         /// One field of [`Raster`]. Each has one function in [`ApplyRaster`].
@@ -112,15 +137,13 @@ macro_rules! raster_fields {
     };
 }
 
-const OVERWRITE: BlendEquation = BlendEquation::add(BlendFactor::One, BlendFactor::Zero);
-
 raster_fields! {
     Cull: Cull = Cull::None => cull, set_cull, apply_cull;
     FrontFace: FrontFace = FrontFace::Ccw => front_face, set_front_face, apply_front_face;
     DepthFunc: Compare = Compare::Less => depth_func, set_depth_func, apply_depth_func;
     DepthWrite: bool = true => depth_write, set_depth_write, apply_depth_write;
     BlendEnabled: bool = false => blend_enabled, set_blend_enabled, apply_blend_enabled;
-    BlendEquations: BlendEquations = BlendEquations { color: OVERWRITE, alpha: OVERWRITE }
+    BlendEquations: BlendEquations = Blend::OVERWRITE.equations()
         => blend_equations, set_blend_equations, apply_blend_equations;
     ColorMask: ColorMask = ColorMask::ALL => color_mask, set_color_mask, apply_color_mask;
     PolygonMode: PolygonMode = PolygonMode::Fill => polygon_mode, set_polygon_mode, apply_polygon_mode;
@@ -200,6 +223,13 @@ impl Fields {
         self.0.iter().fold(0, |bits, word| bits | word) == 0
     }
 
+    /// How many fields it has.
+    pub(crate) fn count(&self) -> u32 {
+        let mut count = 0;
+        self.for_each(|_| count += 1);
+        count
+    }
+
     /// Visits each field once, by a walk over the set bits.
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(Field)) {
@@ -249,5 +279,12 @@ impl ops::Not for Fields {
 impl fmt::Debug for Fields {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_set().entries(Field::ALL.iter().filter(|field| self.contains(**field))).finish()
+    }
+}
+
+impl super::hash::BitHash for Raster {
+    #[inline]
+    fn bit_hash(&self, hasher: &mut impl std::hash::Hasher) {
+        self.0.iter().for_each(|word| hasher.write_u128(*word));
     }
 }

@@ -3,6 +3,7 @@
 use super::DepthRange;
 use super::hash::hashed;
 use super::pack::packed;
+use super::raster::{Raster, RasterAttribute};
 
 packed! {
     /// A rectangle of pixels, counted from the top left. It may reach outside the target.
@@ -30,12 +31,18 @@ impl Rect {
 
     /// The part that lies in an image of this size, which may be empty.
     pub fn clipped_to(self, [width, height]: [u32; 2]) -> Self {
-        let span = |start: i32, length: u32, limit: u32| {
-            let inside = |at: i64| at.clamp(0, limit.into());
-            let from = inside(start.into());
-            (from as i32, (inside(i64::from(start) + i64::from(length)) - from) as u32)
+        self.intersection(Self::new(0, 0, width, height))
+    }
+
+    /// The pixels that lie in both, which may be none.
+    pub fn intersection(self, other: Self) -> Self {
+        let span = |starts: [i32; 2], lengths: [u32; 2]| {
+            let [first, second] = [0, 1].map(|at| i64::from(starts[at]) + i64::from(lengths[at]));
+            let start = starts[0].max(starts[1]);
+            (start, (first.min(second) - i64::from(start)).max(0) as u32)
         };
-        let ((x, width), (y, height)) = (span(self.x, self.width, width), span(self.y, self.height, height));
+        let (x, width) = span([self.x, other.x], [self.width, other.width]);
+        let (y, height) = span([self.y, other.y], [self.height, other.height]);
         Self { x, y, width, height }
     }
 
@@ -75,4 +82,21 @@ impl ViewportBox {
     /// Stands for the whole target until a draw knows its size.
     pub(crate) const WHOLE: Self =
         Self { x: 0, y: 0, width: u16::MAX, height: u16::MAX, depth: DepthRange { near: 0.0, far: 1.0 } };
+}
+
+impl RasterAttribute for Scissor {
+    #[inline]
+    fn write(value: Option<Self>, raster: &mut Raster) {
+        raster.set_scissor(value.map_or(Rect::WHOLE, |scissor| scissor.0));
+    }
+}
+
+impl RasterAttribute for Viewport {
+    #[inline]
+    fn write(value: Option<Self>, raster: &mut Raster) {
+        // Validation keeps all but `Rect::WHOLE` in range, and that becomes `ViewportBox::WHOLE`.
+        let Rect { x, y, width, height } = value.map_or(Rect::WHOLE, |viewport| viewport.0);
+        let (x, y, width, height) = (x as i16, y as i16, width as u16, height as u16);
+        raster.set_viewport(ViewportBox { x, y, width, height, ..raster.viewport() });
+    }
 }

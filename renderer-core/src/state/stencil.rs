@@ -3,6 +3,7 @@
 use super::Compare;
 use super::hash::hashed;
 use super::pack::{choice, packed};
+use super::raster::{Raster, RasterAttribute};
 
 choice! {
     /// What happens to the stored stencil value.
@@ -86,5 +87,15 @@ impl Stencil {
     /// Draws only where `reference` compares by `func` with the stored value.
     pub fn test(func: Compare, reference: u8) -> Self {
         Self::both(StencilFace { func, reference, ..StencilFace::default() })
+    }
+}
+
+impl RasterAttribute for Stencil {
+    #[inline]
+    fn write(value: Option<Self>, raster: &mut Raster) {
+        let Self { front, back } = value.unwrap_or_default();
+        raster.set_stencil_enabled(value.is_some());
+        raster.set_stencil_front(front);
+        raster.set_stencil_back(back);
     }
 }

@@ -1,6 +1,7 @@
 //! The look of lines and points.
 
 use super::hash::hashed;
+use super::raster::{Raster, RasterAttribute};
 
 hashed! {
     /// The width of lines and outlines in pixels, rounded to a whole number (default 1).
@@ -8,7 +9,7 @@ hashed! {
 }
 
 hashed! {
-    /// The side of points in pixels (default 1).
+    /// The side of points in pixels, rounded to a whole number (default 1).
     pub struct PointSize(pub f32);
 }
 
@@ -21,4 +22,15 @@ hashed! {
         /// Pixels for each step, from 1 to 256.
         pub factor: u16,
     }
+}
+
+impl RasterAttribute for LineWidth {
+    #[inline]
+    fn write(value: Option<Self>, raster: &mut Raster) {
+        raster.set_line_width(value.map_or(1.0, |width| whole_pixels(width.0)));
+    }
+}
+
+pub(crate) fn whole_pixels(size: f32) -> f32 {
+    size.round().max(1.0)
 }

@@ -25,7 +25,7 @@ use std::sync::Arc;
 /// assert_eq!(set.get::<Glow>().value().map(|glow| glow.strength), Some(2.0));
 /// ```
 pub trait UserAttribute: Any + Debug + Send + Sync {
-    /// Gives values to members of the shader's `Uniforms` struct, by name. A shader need not have them
+    /// Gives values to members of the shader's uniform struct, by name. A shader need not have them
     /// all. Two attributes that give the same values are the same to the renderer.
     fn uniforms(&self, uniforms: &mut Uniforms);
 }

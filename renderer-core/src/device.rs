@@ -1,0 +1,238 @@
+//! Making, changing and freeing meshes, textures and targets.
+
+use crate::driver::{Capabilities, DeviceInfo, Driver, Region, Resource};
+use crate::frame::Frame;
+use crate::gpu::Gpu;
+use crate::handle::{Owned, Owner};
+use crate::readback::StoredRead;
+use crate::shading::cache::PipelineCache;
+use crate::store::meshes::Meshes;
+use crate::store::targets::{Destination, Targets};
+use crate::store::textures::Textures;
+use crate::*;
+use slab::Slab;
+use std::mem;
+
+/// The resources of a renderer. Both [`Renderer`] and [`Pass`] dereference to it.
+///
+/// Calls take effect in program order: an update inside a frame shows in the draws after it, and not in
+/// those before.
+pub struct Device {
+    pub(crate) frame: Frame,
+    pub(crate) gpu: Gpu,
+    pub(crate) owner: Owner,
+    pub(crate) meshes: Meshes,
+    pub(crate) textures: Textures,
+    pub(crate) targets: Targets,
+    pub(crate) reads: Slab<StoredRead>,
+    pub(crate) pipelines: PipelineCache,
+}
+
+impl Device {
+    pub(crate) fn new(driver: Box<dyn Driver>) -> Self {
+        Self {
+            frame: Frame::new(),
+            gpu: Gpu::new(driver),
+            owner: Owner::new(),
+            meshes: Meshes::new(),
+            textures: Textures::default(),
+            targets: Targets::default(),
+            reads: Slab::new(),
+            pipelines: PipelineCache::default(),
+        }
+    }
+
+    /// Which device this is.
+    pub fn info(&self) -> &DeviceInfo {
+        self.gpu.driver.info()
+    }
+
+    /// What it can do by itself. Pictures do not depend on this, but limits of size do.
+    pub fn capabilities(&self) -> &Capabilities {
+        &self.gpu.capabilities
+    }
+
+    /// Uploads a mesh, and keeps its data for [`mesh_data`](Self::mesh_data).
+    pub fn mesh(&mut self, data: MeshData) -> Result<Mesh> {
+        self.tidy_between_frames()?;
+        let stored = self.meshes.upload(&mut self.gpu, data)?;
+        Ok(Mesh {
+            handle: self.owner.handle(Owned::Mesh(self.meshes.all.insert(stored) as u32)),
+            primitive: None,
+        })
+    }
+
+    /// A mesh's data as it is now.
+    pub fn mesh_data(&self, mesh: &Mesh) -> Result<&MeshData> {
+        Ok(&self.meshes.all[self.owner.slot(&mesh.handle, "mesh")?].data)
+    }
+
+    /// The box around what a mesh draws, in its own coordinates.
+    pub fn mesh_bounds(&self, mesh: &Mesh) -> Result<Bounds> {
+        self.meshes.all[self.owner.slot(&mesh.handle, "mesh")?].bounds(mesh.primitive)
+    }
+
+    /// Replaces a mesh's data with any other.
+    pub fn update_mesh(&mut self, mesh: &Mesh, data: MeshData) -> Result<()> {
+        let slot = self.mesh_to_change(mesh)?;
+        let new = self.meshes.upload(&mut self.gpu, data)?;
+        let old = mem::replace(&mut self.meshes.all[slot], new);
+        self.meshes.free(&mut self.gpu, old);
+        Ok(())
+    }
+
+    /// Overwrites part of one array, from vertex `first` on, with as many components as it has.
+    pub fn update_vertices<'a>(
+        &mut self,
+        mesh: &Mesh,
+        channel: Channel,
+        first: usize,
+        values: impl Into<VertexSource<'a>>,
+    ) -> Result<()> {
+        let slot = self.mesh_to_change(mesh)?;
+        self.meshes.write_vertices(&mut self.gpu, slot, &channel, first, values.into())
+    }
+
+    /// Overwrites part of one primitive's indices, from index `first` on.
+    pub fn update_indices<Index: Copy + Into<u32>>(
+        &mut self,
+        mesh: &Mesh,
+        primitive: usize,
+        first: usize,
+        indices: &[Index],
+    ) -> Result<()> {
+        let (slot, indices) = (self.mesh_to_change(mesh)?, indices.iter().map(|index| (*index).into()));
+        self.meshes.write_indices(&mut self.gpu, slot, primitive, first, &indices.collect::<Vec<_>>())
+    }
+
+    fn mesh_to_change(&mut self, mesh: &Mesh) -> Result<usize> {
+        let slot = self.owner.slot(&mesh.handle, "mesh")?;
+        self.tidy_between_frames()?;
+        if self.meshes.all[slot].last_epoch == self.frame.epoch {
+            self.flush()?;
+        }
+        Ok(slot)
+    }
+
+    /// Uploads a texture.
+    pub fn texture(&mut self, data: &TextureData) -> Result<Texture> {
+        self.tidy_between_frames()?;
+        let stored = self.textures.upload(&mut self.gpu, data)?;
+        Ok(Texture(self.owner.handle(Owned::Texture(self.textures.all.insert(stored) as u32))))
+    }
+
+    /// Replaces a texture's texels with any others, of any size, kind and format.
+    pub fn update_texture(&mut self, texture: &Texture, data: &TextureData) -> Result<()> {
+        data.validate()?;
+        let slot = self.texture_to_change(texture)?;
+        let old = &self.textures.all[slot];
+        if old.has_shape_of(data) {
+            return self.textures.write(
+                &mut self.gpu,
+                slot,
+                Region { origin: [0; 3], size: data.size },
+                &data.bytes,
+            );
+        }
+        if old.description.attachment {
+            return Err(TextureError::TargetShape.into());
+        }
+        let drawn_with = old.last_frame == self.frame.number;
+        let new = self.textures.upload(&mut self.gpu, data)?;
+        let old = mem::replace(&mut self.textures.all[slot], new);
+        self.textures.free(&mut self.gpu, old);
+        if drawn_with {
+            self.frame.forget_recipes();
+        }
+        Ok(())
+    }
+
+    /// Overwrites a box of texels with bytes in the texture's own format, in rows with no padding. The third
+    /// axis counts slices or cube faces.
+    pub fn update_texels(
+        &mut self,
+        texture: &Texture,
+        origin: [u32; 3],
+        size: [u32; 3],
+        bytes: &[u8],
+    ) -> Result<()> {
+        let slot = self.texture_to_change(texture)?;
+        self.textures.write(&mut self.gpu, slot, Region { origin, size }, bytes)
+    }
+
+    fn texture_to_change(&mut self, texture: &Texture) -> Result<usize> {
+        let slot = self.owner.slot(&texture.0, "texture")?;
+        self.tidy_between_frames()?;
+        let stored = &self.textures.all[slot];
+        if stored.description.attachment {
+            self.finish_target()?;
+        } else if stored.last_frame == self.frame.number {
+            self.flush()?;
+        }
+        Ok(slot)
+    }
+
+    /// Makes something to draw into with [`Pass::render_to`].
+    pub fn target(&mut self, options: impl Into<TargetOptions>) -> Result<Target> {
+        self.tidy_between_frames()?;
+        let stored = self.targets.create(&mut self.gpu, &mut self.textures, options.into())?;
+        let texture = |slot: &u32| Texture(self.owner.handle(Owned::Texture(*slot)));
+        let (size, (colors, depth)) =
+            (stored.options.size, stored.textures.split_at(stored.options.colors.len()));
+        let (colors, depth) = (colors.iter().map(texture).collect(), texture(&depth[0]));
+        Ok(Target {
+            handle: self.owner.handle(Owned::Target(self.targets.all.insert(stored) as u32)),
+            colors,
+            depth,
+            size,
+            face: 0,
+        })
+    }
+
+    /// The options that a target was made with.
+    pub fn target_options(&self, target: &Target) -> Result<&TargetOptions> {
+        Ok(&self.targets.all[self.owner.slot(&target.handle, "target")?].options)
+    }
+
+    pub(crate) fn destination(&self, target: &Target) -> Result<Destination> {
+        let slot = self.owner.slot(&target.handle, "target")?;
+        let (index, count) = (target.face as usize, self.targets.all[slot].ids.len());
+        if index >= count {
+            return Err(Error::NoSuchSlot { what: "face", index, count });
+        }
+        Ok(Destination { slot: slot as u32, face: target.face })
+    }
+
+    /// Frees what was dropped, so that a program that loads and drops with no frames does not grow.
+    pub(crate) fn tidy_between_frames(&mut self) -> Result<()> {
+        if self.frame.destination.is_none() {
+            self.collect();
+            self.gpu.submit_if_behind()?;
+        }
+        Ok(())
+    }
+
+    /// Frees what the user has dropped. No frame is open, since one may still draw with it.
+    pub(crate) fn collect(&mut self) {
+        let Self { gpu, meshes, textures, .. } = self;
+        for owned in self.owner.take_dropped() {
+            match owned {
+                Owned::Mesh(slot) => {
+                    let mesh = meshes.all.remove(slot as usize);
+                    meshes.free(gpu, mesh);
+                }
+                Owned::Texture(slot) => {
+                    let texture = textures.all.remove(slot as usize);
+                    textures.free(gpu, texture);
+                }
+                Owned::Target(slot) => self.targets.all.remove(slot as usize).free(gpu),
+                Owned::Read(slot) => self
+                    .reads
+                    .remove(slot as usize)
+                    .id
+                    .into_iter()
+                    .for_each(|id| gpu.retire(Resource::Read(id))),
+            }
+        }
+    }
+}

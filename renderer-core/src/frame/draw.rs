@@ -1,0 +1,287 @@
+//! What one draw does. While state and mesh stay the same, it adds one record and nothing else.
+
+use super::Frame;
+use super::encoder::Action;
+use super::instance::Instance;
+use super::queue::Order;
+use super::states::{GROUPS, SHADING};
+use super::view::{View, mirrors};
+use crate::driver::DriverResult;
+use crate::gpu::Gpu;
+use crate::state::LineStipple;
+use crate::store::geometry::{Part, Shape, runs};
+use crate::store::meshes::Run;
+use crate::store::strokes::{StippleCounter, Stroke};
+use crate::{Bounds, Device, Mesh, MeshData, Primitive, Result, Transform};
+use glam::{Affine3A, DMat4, Vec3A};
+
+/// Everything about a draw but its instance.
+#[derive(Clone, Copy, PartialEq)]
+struct Key {
+    groups: [u32; GROUPS],
+    mesh: u64,
+    /// The view, the primitive and whether the object is mirrored.
+    rest: u64,
+}
+
+/// Where instances go.
+#[derive(Clone, Copy)]
+enum Sink {
+    Encoder,
+    Opaque,
+    /// With the setup, and the point of the mesh by whose depth it is sorted.
+    Blended(u32, Vec3A),
+}
+
+/// The draw that the next one may be another instance of.
+pub(super) struct Open {
+    key: Key,
+    sink: Sink,
+}
+
+impl Open {
+    pub const NONE: Self = Self { key: Key { groups: [0; GROUPS], mesh: 0, rest: 0 }, sink: Sink::Encoder };
+}
+
+#[inline(always)]
+fn is_mirrored(transform: &Affine3A) -> bool {
+    #[cold]
+    fn surely(transform: &Affine3A) -> bool {
+        mirrors(&Affine3A::from_mat3(transform.matrix3.into()).to_matrix())
+    }
+    transform.matrix3.determinant() < 0.0 && surely(transform)
+}
+
+impl Frame {
+    #[inline(always)]
+    fn key(&self, mesh: &Mesh, mirrored: bool) -> Key {
+        let state = &self.states.current;
+        let primitive = mesh.primitive.map_or(0, |primitive| u64::from(primitive) + 1);
+        let rest = u64::from(state.view) << 34 | primitive << 1 | u64::from(mirrored);
+        Key { groups: state.groups, mesh: mesh.handle.identity(), rest }
+    }
+
+    /// Adds an instance of what is open.
+    #[inline(always)]
+    fn emit(&mut self, gpu: &mut Gpu, transform: &Affine3A) {
+        let instance = Instance::new(transform, self.states.current.color, self.states.current.material);
+        match self.open.sink {
+            Sink::Encoder => {
+                let pushed = self.encoder.push(gpu, &self.states.materials, &instance);
+                self.check(pushed);
+            }
+            Sink::Opaque => self.queue.push_opaque(&instance),
+            Sink::Blended(setup, center) => {
+                let eye =
+                    self.setups.all[setup as usize].to_eye * transform.transform_point3a(center).extend(1.0);
+                self.queue.push_blended(&instance, eye.z / eye.w);
+            }
+        }
+    }
+}
+
+impl Device {
+    /// Runs `draw` with the transform as an instance can hold it.
+    #[inline(always)]
+    pub(crate) fn place(&mut self, transform: impl Transform, draw: impl FnOnce(&mut Self, &Affine3A)) {
+        self.frame.stats.objects += 1;
+        match transform.relative_to(self.frame.states.current.origin) {
+            Some(relative) => draw(self, &relative),
+            None => self.place_projective(&transform.to_matrix(), draw),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn place_projective(&mut self, to_world: &DMat4, draw: impl FnOnce(&mut Self, &Affine3A)) {
+        let states = &mut self.frame.states;
+        let (plain, folded) = (states.current.view, View { to_world: *to_world, ..*states.view() });
+        states.current.view = states.views.intern(&folded);
+        draw(self, &Affine3A::IDENTITY);
+        self.frame.states.current.view = plain;
+    }
+
+    #[inline(always)]
+    pub(crate) fn draw_mesh(&mut self, mesh: &Mesh, transform: &Affine3A) {
+        let mirrored = is_mirrored(transform);
+        if self.frame.key(mesh, mirrored) == self.frame.open.key {
+            self.frame.emit(&mut self.gpu, transform);
+        } else {
+            self.draw_another(mesh, *transform, mirrored);
+        }
+    }
+
+    #[inline(never)]
+    fn draw_another(&mut self, mesh: &Mesh, transform: Affine3A, mirrored: bool) {
+        self.frame.close();
+        match self.draw_runs(mesh, &transform, mirrored) {
+            Ok(true) if self.frame.encoder.merging => self.frame.open.key = self.frame.key(mesh, mirrored),
+            drawn => drop(self.frame.check(drawn)),
+        }
+    }
+
+    /// Returns whether another instance would draw the whole mesh again.
+    #[inline(always)]
+    fn draw_runs(&mut self, mesh: &Mesh, transform: &Affine3A, mirrored: bool) -> Result<bool> {
+        let slot = self.owner.slot(&mesh.handle, "mesh")?;
+        let stored = &mut self.meshes.all[slot];
+        stored.last_epoch = self.frame.epoch;
+        let run = match (mesh.primitive, &stored.runs[..]) {
+            (None, [only]) => Some(only.clone()),
+            (Some(primitive), _) => stored.run_of(primitive as usize)?,
+            (None, _) => return self.draw_each_run(slot, transform, mirrored).map(|()| false),
+        };
+        run.map_or(Ok(false), |run| self.draw_run(slot, mesh.primitive, &run, transform, mirrored))
+    }
+
+    #[inline(never)]
+    fn draw_each_run(&mut self, slot: usize, transform: &Affine3A, mirrored: bool) -> Result<()> {
+        for index in 0..self.meshes.all[slot].runs.len() {
+            let run = self.meshes.all[slot].runs[index].clone();
+            self.draw_run(slot, None, &run, transform, mirrored)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn draw_run(
+        &mut self,
+        slot: usize,
+        primitive: Option<u32>,
+        run: &Run,
+        transform: &Affine3A,
+        mirrored: bool,
+    ) -> Result<bool> {
+        let Some(recipe) = self.recipe(run.shape, mirrored) else { return Ok(false) };
+        let stroke = self.frame.recipes.all[recipe as usize].stroke;
+        let part = match stroke {
+            None => run.part,
+            Some(stroke) => self.strokes_of_run(slot, run, recipe, stroke, transform)?,
+        };
+        self.open(recipe, part, |device| device.meshes.all[slot].bounds(primitive))?;
+        self.frame.emit(&mut self.gpu, transform);
+        Ok(stroke.is_none_or(|stroke| !stroke.stippled))
+    }
+
+    #[inline(never)]
+    fn strokes_of_run(
+        &mut self,
+        slot: usize,
+        run: &Run,
+        recipe: u32,
+        stroke: Stroke,
+        transform: &Affine3A,
+    ) -> Result<Part> {
+        if !stroke.stippled {
+            return self.meshes.strokes(&mut self.gpu, slot, run, stroke);
+        }
+        let (data, stride) = (&self.meshes.all[slot].data, self.meshes.formats.get(run.shape.format).stride);
+        let primitives = &data.primitives()[run.primitives.clone()];
+        self.frame.stream_strokes(&mut self.gpu, (data, primitives, stride), recipe, stroke, transform)
+    }
+
+    /// Draws geometry that lasts for this frame.
+    pub(crate) fn draw_data(&mut self, data: &MeshData, transform: &Affine3A) -> Result<()> {
+        data.validate()?;
+        let (format, mirrored) = (self.meshes.formats.index_of(data)?, is_mirrored(transform));
+        let stride = self.meshes.formats.get(format).stride;
+        let mut shared_vertices = None;
+        for (range, form) in runs(data.primitives()) {
+            let Some(recipe) = self.recipe(Shape { format, form }, mirrored) else { continue };
+            let (Self { gpu, frame, .. }, primitives) = (&mut *self, &data.primitives()[range]);
+            let part = match frame.recipes.all[recipe as usize].stroke {
+                Some(stroke) => {
+                    frame.stream_strokes(gpu, (data, primitives, stride), recipe, stroke, transform)?
+                }
+                None => {
+                    frame.scratch.clear();
+                    for primitive in primitives {
+                        frame.scratch.push_primitive(
+                            primitive,
+                            data.vertex_count(),
+                            gpu.capabilities.provoking_vertex,
+                        );
+                    }
+                    frame.scratch.push_vertices(
+                        data,
+                        0..if shared_vertices.is_some() { 0 } else { data.vertex_count() },
+                    );
+                    frame.scratch.stream(gpu, stride, 1, &mut shared_vertices)?
+                }
+            };
+            self.frame.close();
+            if part.index_count > 0 {
+                self.open(recipe, part, |_| Ok(data.bounds()))?;
+                self.frame.emit(&mut self.gpu, transform);
+            }
+        }
+        Ok(())
+    }
+
+    /// Chooses where the instances of a part go.
+    #[inline(always)]
+    fn open(&mut self, recipe: u32, part: Part, bounds: impl FnOnce(&Self) -> Result<Bounds>) -> Result<()> {
+        if self.frame.sorting {
+            let &super::recipe::Recipe { order, setup, .. } = &self.frame.recipes.all[recipe as usize];
+            if order != Order::Kept {
+                self.frame.open.sink = match order {
+                    Order::Blended => Sink::Blended(setup, bounds(self)?.center().as_vec3a()),
+                    _ => Sink::Opaque,
+                };
+                self.frame.queue.open(recipe, &part);
+                return Ok(());
+            }
+            self.drain_queue()?;
+        }
+        self.frame.open.sink = Sink::Encoder;
+        self.frame.encoder.open(recipe, part);
+        Ok(())
+    }
+
+    /// Sorts the waiting draws and passes them on, so that no later draw can move before them.
+    pub(crate) fn drain_queue(&mut self) -> DriverResult<()> {
+        self.frame.close();
+        let Frame { queue, encoder, recipes, states, .. } = &mut self.frame;
+        if queue.is_empty() {
+            return Ok(());
+        }
+        let mut open = None;
+        queue.drain(&recipes.all, |changed, instance| {
+            open = changed.or(open);
+            if let Some((recipe, part)) = if encoder.merging { changed } else { open } {
+                encoder.open(recipe, part);
+            }
+            encoder.push(&mut self.gpu, &states.materials, instance)
+        })
+    }
+
+    /// Puts an action after all draws so far.
+    pub(crate) fn act(&mut self, action: Action) -> DriverResult<()> {
+        self.drain_queue().map(|()| self.frame.encoder.act(action))
+    }
+}
+
+impl Frame {
+    /// Makes quads for one draw, of some primitives of data whose records have a stride.
+    fn stream_strokes(
+        &mut self,
+        gpu: &mut Gpu,
+        (data, primitives, stride): (&MeshData, &[Primitive], u32),
+        recipe: u32,
+        stroke: Stroke,
+        transform: &Affine3A,
+    ) -> Result<Part> {
+        let stipple = self.states.shading(self.states.current.groups[SHADING]).get::<LineStipple>();
+        let counter = stipple.filter(|_| stroke.stippled).map(|stipple| {
+            let viewport =
+                self.setups.all[self.recipes.all[recipe as usize].setup as usize].raster.viewport();
+            StippleCounter::new(
+                self.states.view().to_pixels(viewport) * transform.to_matrix(),
+                stipple.factor,
+            )
+        });
+        self.scratch.clear();
+        self.scratch.push_strokes(data, primitives, stroke, counter, gpu.capabilities.provoking_vertex);
+        self.scratch.stream(gpu, stroke.stride(stride), 4, &mut None)
+    }
+}

@@ -1,0 +1,197 @@
+//! Merges draws, in their order, into instanced commands and batches of commands.
+
+use super::instance::Instance;
+use super::intern::Interner;
+use super::materials::MaterialPages;
+use crate::driver::{BufferId, BufferSlice, Clear, DrawCommand, DriverResult, Fields};
+use crate::gpu::{Gpu, STREAM_BYTES};
+use crate::state::{Material, Rect};
+use crate::store::geometry::Part;
+use bytemuck::Zeroable;
+
+/// Instances wait in a buffer that stays in the cache, and go to the driver this many at a time.
+const STAGED: usize = 256;
+const BUFFER_INSTANCES: u32 = STREAM_BYTES / Instance::BYTES;
+
+/// All that the commands of a batch share.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Batch {
+    pub recipe: u32,
+    pub materials: BufferSlice,
+    pub vertices: BufferId,
+    pub indices: BufferId,
+    pub instances: BufferId,
+}
+
+pub(super) enum Step {
+    /// A batch, and how many commands it has.
+    Draw(Batch, u32),
+    /// An index into the encoder's actions.
+    Act(u32),
+}
+
+/// What a pass can ask for beside draws.
+pub(crate) enum Action {
+    Clear(Clear, Rect),
+    Invalidate(Fields),
+}
+
+pub(crate) struct Encoder {
+    pub merging: bool,
+    pub(super) steps: Vec<Step>,
+    pub(super) actions: Vec<Action>,
+    pub(super) commands: Vec<DrawCommand>,
+    materials: MaterialPages,
+    /// The recipe and the part that instances are being added to.
+    open: Option<(u32, Part)>,
+    /// The first instance that no command covers yet.
+    first: u32,
+    buffer: Option<BufferId>,
+    /// How many instances of the buffer the driver has.
+    written: u32,
+    staged: Box<[Instance; STAGED]>,
+    count: usize,
+    /// How many may be staged before they must be written.
+    room: usize,
+}
+
+impl Encoder {
+    pub fn new() -> Self {
+        Self {
+            merging: true,
+            steps: Vec::new(),
+            actions: Vec::new(),
+            commands: Vec::new(),
+            materials: MaterialPages::default(),
+            open: None,
+            first: 0,
+            buffer: None,
+            written: 0,
+            staged: Box::new([Instance::zeroed(); STAGED]),
+            count: 0,
+            room: 0,
+        }
+    }
+
+    /// Forgets the steps, and the frame's buffers too.
+    pub fn clear(&mut self) {
+        self.clear_steps();
+        self.materials.clear();
+        (self.buffer, self.first, self.written, self.count, self.room) = (None, 0, 0, 0, 0);
+    }
+
+    pub(super) fn clear_steps(&mut self) {
+        self.steps.clear();
+        self.actions.clear();
+        self.commands.clear();
+    }
+
+    pub fn act(&mut self, action: Action) {
+        self.close();
+        self.steps.push(Step::Act(self.actions.len() as u32));
+        self.actions.push(action);
+    }
+
+    /// Says what the instances that follow are instances of.
+    #[inline]
+    pub fn open(&mut self, recipe: u32, part: Part) {
+        self.close();
+        self.open = Some((recipe, part));
+    }
+
+    #[inline(always)]
+    pub fn push(
+        &mut self,
+        gpu: &mut Gpu,
+        materials: &Interner<Material>,
+        instance: &Instance,
+    ) -> DriverResult<()> {
+        let slots = match self.materials.slots(instance.material) {
+            Some(slots) if self.count < self.room => slots,
+            _ => self.make_room(gpu, instance.material, &materials[instance.material])?,
+        };
+        let staged = &mut self.staged[self.count % STAGED];
+        *staged = *instance;
+        staged.material = slots;
+        self.count += 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn make_room(&mut self, gpu: &mut Gpu, number: u32, material: &Material) -> DriverResult<u32> {
+        // After a failure, the steps so far might read what was never written.
+        self.try_make_room(gpu, number, material).inspect_err(|_| self.clear())
+    }
+
+    fn try_make_room(&mut self, gpu: &mut Gpu, number: u32, material: &Material) -> DriverResult<u32> {
+        if self.count == self.room {
+            self.write_instances(gpu)?;
+        }
+        if self.room == 0 {
+            self.close();
+            self.buffer = Some(gpu.take_stream(STREAM_BYTES)?);
+            (self.first, self.written, self.room) = (0, 0, STAGED);
+        }
+        if let Some(slots) = self.materials.slots(number) {
+            return Ok(slots);
+        }
+        if !self.materials.has_room_for(material) {
+            self.close();
+        }
+        self.materials.place(gpu, number, material)
+    }
+
+    fn write_instances(&mut self, gpu: &mut Gpu) -> DriverResult<()> {
+        if let Some(buffer) = self.buffer.filter(|_| self.count > 0) {
+            let at = BufferSlice { buffer, offset: self.written * Instance::BYTES };
+            gpu.driver.write_buffer(at, bytemuck::cast_slice(&self.staged[..self.count]))?;
+            self.written += self.count as u32;
+            (self.count, self.room) = (0, STAGED.min((BUFFER_INSTANCES - self.written) as usize));
+        }
+        Ok(())
+    }
+
+    /// Hands the driver all that the steps read.
+    pub(super) fn write(&mut self, gpu: &mut Gpu) -> DriverResult<()> {
+        self.close();
+        self.write_instances(gpu).and_then(|()| self.materials.write(gpu)).inspect_err(|_| self.clear())
+    }
+
+    /// Makes a command of the instances since the last one.
+    #[inline]
+    fn close(&mut self) {
+        let end = self.written + self.count as u32;
+        let first_instance = std::mem::replace(&mut self.first, end);
+        let (Some((recipe, part)), Some(instances), Some(materials)) =
+            (self.open, self.buffer, self.materials.start)
+        else {
+            return;
+        };
+        if first_instance == end {
+            return;
+        }
+        let Part { vertices, indices, first_index, index_count } = part;
+        let instance_count = end - first_instance;
+        let command =
+            DrawCommand { index_count, instance_count, first_index, base_vertex: 0, first_instance };
+        self.add(Batch { recipe, materials, vertices, indices, instances }, command);
+    }
+
+    #[inline(always)]
+    fn add(&mut self, batch: Batch, command: DrawCommand) {
+        match (self.steps.last_mut(), self.commands.last_mut()) {
+            (Some(Step::Draw(last, count)), Some(previous)) if *last == batch && self.merging => {
+                let next = previous.first_instance + previous.instance_count;
+                if (previous.first_index, previous.index_count, next)
+                    == (command.first_index, command.index_count, command.first_instance)
+                {
+                    previous.instance_count += command.instance_count;
+                    return;
+                }
+                *count += 1;
+            }
+            _ => self.steps.push(Step::Draw(batch, 1)),
+        }
+        self.commands.push(command);
+    }
+}

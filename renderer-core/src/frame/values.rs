@@ -1,0 +1,143 @@
+//! Sparse lists of attributes, and the shading state as such a list.
+
+use super::intern::Interner;
+use crate::Space;
+use crate::state::hash::BitHash;
+use crate::state::*;
+use smallvec::SmallVec;
+use std::hash::Hasher;
+
+/// The number of [`Space::World`].
+pub(crate) const WORLD: u32 = 0;
+
+/// An attribute in its slot, with the coordinates that it is given in.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Placed {
+    pub slot: Slot,
+    pub value: Option<Value>,
+    pub space: u32,
+}
+
+impl BitHash for Placed {
+    fn bit_hash(&self, hasher: &mut impl Hasher) {
+        hasher.write_u64(u64::from(self.slot.bit().trailing_zeros()) << 32 | u64::from(self.space));
+        self.value.bit_hash(hasher);
+    }
+}
+
+/// Numbers of [`Placed`] attributes, sorted by slot.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct List(SmallVec<[u32; 32]>);
+
+impl BitHash for List {
+    fn bit_hash(&self, hasher: &mut impl Hasher) {
+        hasher.write(bytemuck::cast_slice(&self.0));
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Values {
+    placed: Interner<Placed>,
+    pub spaces: Interner<Space>,
+}
+
+impl Values {
+    pub fn clear(&mut self) {
+        self.placed.clear();
+        self.spaces.restart(&Space::World);
+    }
+
+    fn position(&self, list: &List, slot: Slot) -> Result<usize, usize> {
+        list.0.binary_search_by_key(&slot, |id| self.placed[*id].slot)
+    }
+
+    pub fn contains(&self, list: &List, slot: Slot) -> bool {
+        self.position(list, slot).is_ok()
+    }
+
+    pub fn insert(&mut self, list: &mut List, slot: Slot, value: Option<&Value>, space: u32) {
+        // Other attributes are the same in any space, and so keep their batches together.
+        let space = if value.is_some_and(Value::has_place) { space } else { WORLD };
+        let id = self.placed.intern(&Placed { slot, value: value.cloned(), space });
+        match self.position(list, slot) {
+            Ok(position) => list.0[position] = id,
+            Err(position) => list.0.insert(position, id),
+        }
+    }
+
+    pub fn remove(&self, list: &mut List, slot: Slot) {
+        if let Ok(position) = self.position(list, slot) {
+            list.0.remove(position);
+        }
+    }
+
+    pub fn iter<'a>(&'a self, list: &'a List) -> impl Iterator<Item = &'a Placed> {
+        list.0.iter().map(|id| &self.placed[*id])
+    }
+}
+
+impl Value {
+    /// Whether its meaning depends on the space in which it is set.
+    pub(crate) fn has_place(&self) -> bool {
+        matches!(self, Self::Light(_) | Self::ClipPlane(_))
+            || self.generator().is_some_and(|(_, generator)| generator.mode == TexGenMode::EyeLinear)
+    }
+
+    /// The coordinate that it generates, from 0 for s to 3 for q, and how.
+    fn generator(&self) -> Option<(usize, TexGen)> {
+        match *self {
+            Self::GenS(GenS(generator)) => Some((0, generator)),
+            Self::GenT(GenT(generator)) => Some((1, generator)),
+            Self::GenR(GenR(generator)) => Some((2, generator)),
+            Self::GenQ(GenQ(generator)) => Some((3, generator)),
+            _ => None,
+        }
+    }
+}
+
+/// A list to read attributes from. What it lacks is at its default.
+#[derive(Clone, Copy)]
+pub(crate) struct Shading<'a> {
+    pub values: &'a Values,
+    pub list: &'a List,
+}
+
+impl<'a> Shading<'a> {
+    pub fn get<T: AttributeType>(self) -> Option<&'a T> {
+        self.get_at(0)
+    }
+
+    pub fn get_at<T: AttributeType>(self, index: usize) -> Option<&'a T> {
+        let position = self.values.position(self.list, Slot::of::<T>(index)).ok()?;
+        T::from_value(self.values.placed[self.list.0[position]].value.as_ref()?)
+    }
+
+    /// Each one of a kind, with its index and its space.
+    pub fn all<T: AttributeType + 'a>(self) -> impl Iterator<Item = (usize, &'a T, &'a Space)> {
+        self.set().filter_map(|(index, value, space)| Some((index, T::from_value(value)?, space)))
+    }
+
+    /// Each generated coordinate, with its unit, axis and space.
+    pub fn generators(self) -> impl Iterator<Item = (usize, usize, TexGen, &'a Space)> {
+        self.set().filter_map(|(unit, value, space)| {
+            value.generator().map(|(axis, generator)| (unit, axis, generator, space))
+        })
+    }
+
+    pub fn user_uniforms(self) -> impl Iterator<Item = &'a Uniforms> {
+        self.set().filter_map(
+            |(_, value, _)| if let Value::User(user) = value { Some(user.uniforms()) } else { None },
+        )
+    }
+
+    pub fn point_size(self) -> f32 {
+        self.get::<PointSize>().map_or(1.0, |size| whole_pixels(size.0))
+    }
+
+    fn set(self) -> impl Iterator<Item = (usize, &'a Value, &'a Space)> {
+        let placed = self.values.iter(self.list);
+        placed.filter_map(|placed| {
+            Some((placed.slot.index, placed.value.as_ref()?, &self.values.spaces[placed.space]))
+        })
+    }
+}

@@ -1,0 +1,75 @@
+//! The camera, with all else that decides where a point lands.
+
+use crate::Camera;
+use crate::camera::remap_depth;
+use crate::state::ViewportBox;
+use crate::state::hash::BitHash;
+use crate::store::targets::Destination;
+use glam::{DMat2, DMat4, DVec3, Vec3A, Vec4Swizzles};
+use std::hash::{Hash, Hasher};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct View {
+    pub camera: Camera,
+    pub destination: Destination,
+    /// From the coordinates of instances to the world's: a shift to a point near the eye, so that f32 is
+    /// enough for them, or the whole of a projective transform, which an instance cannot hold.
+    pub to_world: DMat4,
+}
+
+impl BitHash for View {
+    fn bit_hash(&self, hasher: &mut impl Hasher) {
+        self.camera.bit_hash(hasher);
+        self.destination.hash(hasher);
+        self.to_world.bit_hash(hasher);
+    }
+}
+
+impl View {
+    pub fn new(camera: Camera, destination: Destination) -> Self {
+        let eye = camera.eye().as_vec3();
+        let origin = if eye.is_finite() { eye.as_dvec3() } else { DVec3::ZERO };
+        Self { camera, destination, to_world: DMat4::from_translation(origin) }
+    }
+
+    /// What instances are relative to. It is a whole f32, so taking it off an f32 position loses nothing.
+    pub fn origin(&self) -> Vec3A {
+        self.to_world.w_axis.xyz().as_vec3a()
+    }
+
+    pub fn to_eye(&self) -> DMat4 {
+        self.camera.view * self.to_world
+    }
+
+    pub fn projection(&self, viewport: ViewportBox, reversed: bool) -> DMat4 {
+        let matrix = self.camera.projection.matrix(f64::from(viewport.width) / f64::from(viewport.height));
+        if reversed { remap_depth(-1.0, 1.0) * matrix } else { matrix }
+    }
+
+    /// From the coordinates of instances to pixels, before the division by w.
+    pub fn to_pixels(&self, viewport: ViewportBox) -> DMat4 {
+        let half = DVec3::new(viewport.width.into(), viewport.height.into(), 0.0) / 2.0;
+        let corner = DVec3::new(viewport.x.into(), viewport.y.into(), 0.0);
+        let fit = DMat4::from_translation(corner + half) * DMat4::from_scale(half.with_y(-half.y));
+        fit * self.projection(viewport, false) * self.to_eye()
+    }
+
+    /// Whether it shows the world mirrored.
+    pub fn mirrors(&self) -> bool {
+        let lens = self.camera.projection.matrix(1.0);
+        let lens_mirrors = DMat2::from_cols(lens.x_axis.xy(), lens.y_axis.xy()).determinant() < 0.0;
+        lens_mirrors ^ mirrors(&self.camera.view) ^ mirrors(&self.to_world)
+    }
+}
+
+/// Whether the determinant is negative by more than rounding could make a flattening matrix's.
+pub(crate) fn mirrors(matrix: &DMat4) -> bool {
+    // The sum of the sizes of the determinant's terms, which scaling a row or a column scales alike.
+    let sizes = matrix.abs().to_cols_array_2d();
+    let minor = |first: usize, a: usize, b: usize| {
+        sizes[first][a] * sizes[first + 1][b] + sizes[first][b] * sizes[first + 1][a]
+    };
+    let splits = [[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 1, 2], [1, 2, 0, 3], [1, 3, 0, 2], [2, 3, 0, 1]];
+    let terms: f64 = splits.iter().map(|&[a, b, c, d]| minor(0, a, b) * minor(2, c, d)).sum();
+    matrix.determinant() < -1e-5 * terms
+}

@@ -1,0 +1,350 @@
+//! Setting state and drawing, inside a frame.
+
+use crate::driver::Fields;
+use crate::frame::Action;
+use crate::frame::states::State;
+use crate::frame::values::WORLD;
+use crate::frame::view::View;
+use crate::state::*;
+use crate::*;
+use std::mem;
+use std::ops::{Deref, DerefMut};
+
+/// A state stack to draw with. Draws keep their order, and neighbours merge by themselves.
+///
+/// Every frame starts from the default state and the default [`Camera`]. No call here returns an error:
+/// one that fails does nothing, and [`Renderer::frame`] returns the first failure.
+pub struct Pass {
+    device: Device,
+    stack: Vec<State>,
+    /// How much of the stack belongs to the scopes around the innermost.
+    floor: usize,
+    /// Kept for its memory.
+    vertices: Option<Vertices>,
+}
+
+impl Deref for Pass {
+    type Target = Device;
+    fn deref(&self) -> &Device {
+        &self.device
+    }
+}
+
+impl DerefMut for Pass {
+    fn deref_mut(&mut self) -> &mut Device {
+        &mut self.device
+    }
+}
+
+/// State.
+impl Pass {
+    /// Sets one attribute.
+    #[inline]
+    pub fn set(&mut self, attribute: impl Attribute) {
+        self.set_at(0, attribute);
+    }
+
+    /// Takes one attribute back to its default.
+    #[inline]
+    pub fn unset<T: Attribute>(&mut self) {
+        self.write(Slot::of::<T>(0), None);
+    }
+
+    /// Sets one attribute of a texture unit.
+    #[inline]
+    pub fn set_unit(&mut self, unit: usize, attribute: impl UnitAttribute) {
+        self.set_at(unit, attribute);
+    }
+
+    /// Takes one attribute of a texture unit back to its default. With no texture, the unit is off.
+    #[inline]
+    pub fn unset_unit<T: UnitAttribute>(&mut self, unit: usize) {
+        self.write(Slot::of::<T>(unit), None);
+    }
+
+    /// Switches a light on, in world coordinates. [`apply_in`](Self::apply_in) takes others.
+    pub fn set_light(&mut self, index: usize, light: Light) {
+        self.set_at(index, light);
+    }
+
+    /// Switches a light off.
+    pub fn unset_light(&mut self, index: usize) {
+        self.write(Slot::of::<Light>(index), None);
+    }
+
+    /// Switches a clip plane on, in world coordinates.
+    pub fn set_clip_plane(&mut self, index: usize, plane: ClipPlane) {
+        self.set_at(index, plane);
+    }
+
+    /// Switches a clip plane off.
+    pub fn unset_clip_plane(&mut self, index: usize) {
+        self.write(Slot::of::<ClipPlane>(index), None);
+    }
+
+    #[inline(always)]
+    fn set_at<T: AttributeType>(&mut self, index: usize, attribute: T) {
+        self.write(Slot::of::<T>(index), Some(&attribute.into_value()));
+    }
+
+    #[inline(always)]
+    fn write(&mut self, slot: Slot, value: Option<&Value>) {
+        let Device { frame, owner, .. } = &mut self.device;
+        let written = frame.states.set(slot, value, WORLD, owner);
+        frame.check(written);
+    }
+
+    /// Sets and clears all that a set holds. Its lights and planes are in world coordinates.
+    #[inline]
+    pub fn apply(&mut self, set: &StateSet) {
+        self.apply_in(set, Space::World);
+    }
+
+    /// As [`apply`](Self::apply), with lights, clip planes and eye-linear planes given in `space`.
+    #[inline]
+    pub fn apply_in(&mut self, set: &StateSet, space: Space) {
+        let Device { frame, owner, .. } = &mut self.device;
+        let applied = frame.states.apply(set, &space, owner);
+        frame.check(applied);
+    }
+
+    /// Applies a set for the length of `draw`, and then undoes all that either of them set.
+    #[inline]
+    pub fn scope<R>(&mut self, set: &StateSet, draw: impl FnOnce(&mut Self) -> R) -> R {
+        self.isolated(|pass| {
+            pass.apply(set);
+            draw(pass)
+        })
+    }
+
+    #[inline(always)]
+    fn isolated<R>(&mut self, draw: impl FnOnce(&mut Self) -> R) -> R {
+        let (saved, floor) = (self.save(), mem::replace(&mut self.floor, self.stack.len()));
+        let result = draw(self);
+        self.stack.truncate(mem::replace(&mut self.floor, floor));
+        self.restore(saved);
+        result
+    }
+
+    /// Saves all attributes and the camera.
+    #[inline]
+    pub fn push(&mut self) {
+        let saved = self.save();
+        self.stack.push(saved);
+    }
+
+    /// Brings back what the last [`push`](Self::push) in this scope saved.
+    #[inline]
+    pub fn pop(&mut self) {
+        match (self.stack.len() > self.floor).then(|| self.stack.pop()).flatten() {
+            Some(saved) => self.restore(saved),
+            None => self.fail(Error::UnmatchedPop),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn save(&mut self) -> State {
+        self.frame.states.settle();
+        self.frame.states.current
+    }
+
+    #[inline(always)]
+    pub(crate) fn restore(&mut self, saved: State) {
+        if saved.view != self.frame.states.current.view {
+            self.keep_order();
+        }
+        self.frame.states.current = saved;
+    }
+
+    /// Takes every attribute back to its default. The camera, the stack and overrides stay.
+    pub fn reset(&mut self) {
+        self.frame.states.reset();
+    }
+
+    /// Sets the camera of the draws that follow.
+    pub fn set_camera(&mut self, camera: Camera) {
+        if self.frame.check(camera.validate()).is_some() {
+            self.keep_order();
+            let states = &mut self.frame.states;
+            states.set_view(&View::new(camera, states.view().destination));
+        }
+    }
+
+    /// The camera in force.
+    pub fn camera(&self) -> Camera {
+        self.frame.states.view().camera
+    }
+
+    /// The pixels that the camera's picture goes to.
+    pub fn viewport(&mut self) -> Rect {
+        let ViewportBox { x, y, width, height, .. } = self.frame.states.raster().viewport();
+        if width == ViewportBox::WHOLE.width {
+            return Rect::WHOLE.clipped_to(self.size());
+        }
+        Rect::new(x.into(), y.into(), width.into(), height.into())
+    }
+
+    /// The width and height of the target that is being drawn to.
+    pub fn size(&self) -> [u32; 2] {
+        self.targets.all[self.frame.states.view().destination.slot as usize].options.size
+    }
+
+    /// Takes these fields as unknown to the driver, so that each is sent again when a draw needs it.
+    pub fn invalidate(&mut self, fields: Fields) {
+        let acted = self.act(Action::Invalidate(fields));
+        self.frame.check(acted);
+    }
+
+    /// Fails the frame with this error, unless it has failed already.
+    pub fn fail(&mut self, error: impl Into<Error>) {
+        self.frame.check(Err::<(), _>(error));
+    }
+}
+
+/// Drawing.
+impl Pass {
+    /// Clears the target, whatever the write masks and the scissor are. A [`Color`] also clears depth to 1
+    /// and stencil to 0.
+    pub fn clear(&mut self, values: impl Into<Clear>) {
+        self.clear_rect(values, Rect::WHOLE);
+    }
+
+    /// Clears a part of the target.
+    pub fn clear_rect(&mut self, values: impl Into<Clear>, rect: Rect) {
+        let cleared = self.try_clear(values.into(), rect.clipped_to(self.size()));
+        self.frame.check(cleared);
+    }
+
+    fn try_clear(&mut self, values: Clear, rect: Rect) -> Result<()> {
+        if values.color.is_some_and(|color| color.to_array().iter().any(|channel| channel.is_nan()))
+            || values.depth.is_some_and(|depth| !(0.0..=1.0).contains(&depth))
+        {
+            let rule = "no channel is NaN, and depth lies from 0 to 1";
+            return Err(Error::InvalidState { value: format!("{values:?}"), rule });
+        }
+        let values =
+            self.targets.all[self.frame.states.view().destination.slot as usize].stored_values(values);
+        if !rect.is_empty() && values != Clear::default() {
+            self.act(Action::Clear(values, rect))?;
+        }
+        Ok(())
+    }
+
+    /// Draws a mesh with the state in force.
+    #[inline(always)]
+    pub fn draw(&mut self, mesh: &Mesh, transform: impl Transform) {
+        self.device.place(
+            transform,
+            #[inline(always)]
+            |device, transform| device.draw_mesh(mesh, transform),
+        );
+    }
+
+    /// Draws geometry that is needed for this frame only, with no mesh to make and no fixed budget.
+    pub fn draw_data(&mut self, data: &MeshData, transform: impl Transform) {
+        self.device.place(transform, |device, transform| {
+            let drawn = device.draw_data(data, transform);
+            device.frame.check(drawn);
+        });
+    }
+
+    /// Draws what `give` gives, a vertex at a time, as between `glBegin` and `glEnd`.
+    pub fn immediate(&mut self, mode: Mode, transform: impl Transform, give: impl FnOnce(&mut Vertices)) {
+        let mut vertices = self.vertices.take().unwrap_or_else(Vertices::new);
+        vertices.begin(mode, self.frame.states.current.color);
+        give(&mut vertices);
+        self.draw_data(&vertices.data, transform);
+        self.vertices = Some(vertices);
+    }
+
+    /// Sorts the draws that `draw` makes: opaque ones for long batches, then blended ones back to front.
+    ///
+    /// Opaque draws go by depth function (`Less`, `LessEqual`, `Equal`), and faces before lines and
+    /// points. A draw keeps its place if it uses stencil or a colour mask, or is opaque and has another
+    /// depth function or writes no depth. So does a clear, a new camera, or an update of something drawn.
+    pub fn queue<R>(&mut self, draw: impl FnOnce(&mut Self) -> R) -> R {
+        self.with_sorting(true, draw)
+    }
+
+    /// Inside a [`queue`](Self::queue), keeps the draws that `draw` makes in their order and place.
+    pub fn in_order<R>(&mut self, draw: impl FnOnce(&mut Self) -> R) -> R {
+        self.with_sorting(false, draw)
+    }
+
+    fn with_sorting<R>(&mut self, sorting: bool, draw: impl FnOnce(&mut Self) -> R) -> R {
+        if self.frame.sorting == sorting {
+            return draw(self);
+        }
+        self.keep_order();
+        self.frame.sorting = sorting;
+        let result = draw(self);
+        self.keep_order();
+        self.frame.sorting = !sorting;
+        result
+    }
+
+    /// Inside a [`queue`](Self::queue), keeps all later draws after all earlier ones.
+    pub fn keep_order(&mut self) {
+        let drained = self.drain_queue();
+        self.frame.check(drained);
+    }
+
+    /// Draws into another target, whose textures later draws can sample.
+    ///
+    /// `draw` starts with the state and camera in force, but with the whole target as its viewport and
+    /// scissor, and what it sets is undone afterwards.
+    pub fn render_to(&mut self, target: &Target, draw: impl FnOnce(&mut Self)) {
+        let (inner, outer) = (self.destination(target), self.frame.destination);
+        let Some(destination) = self.frame.check(inner) else { return };
+        self.switch_to(Some(destination));
+        self.isolated(|pass| {
+            let states = &mut pass.frame.states;
+            states.set_view(&View { destination, ..*states.view() });
+            states.write(Slot::of::<Viewport>(0), None, WORLD);
+            states.write(Slot::of::<Scissor>(0), None, WORLD);
+            draw(pass);
+        });
+        self.switch_to(outer);
+    }
+
+    fn switch_to(&mut self, destination: Option<store::targets::Destination>) {
+        let finished = self.finish_target();
+        self.frame.check(finished);
+        self.frame.destination = destination;
+    }
+}
+
+impl Pass {
+    pub(crate) fn new(device: Device) -> Self {
+        Self { device, stack: Vec::new(), floor: 0, vertices: None }
+    }
+
+    pub(crate) fn begin(&mut self, target: &Target) -> Result<()> {
+        let destination = self.destination(target)?;
+        self.collect();
+        self.gpu.throttle()?;
+        self.frame.destination = Some(destination);
+        self.frame.states.set_view(&View::new(Camera::default(), destination));
+        Ok(())
+    }
+
+    /// Hands the frame to the device.
+    pub(crate) fn finish(&mut self) -> Result<FrameStats> {
+        self.switch_to(None);
+        let (stats, failure) = (self.frame.stats, self.frame.failure.take());
+        self.abandon();
+        let submitted = self.gpu.submit();
+        failure.map_or(submitted.map(|()| stats).map_err(Error::from), Err)
+    }
+
+    /// Ends the frame, without what has not reached the driver.
+    pub(crate) fn abandon(&mut self) {
+        self.stack.clear();
+        self.floor = 0;
+        self.frame.clear();
+        self.collect();
+        let Device { gpu, pipelines, .. } = &mut self.device;
+        gpu.release_streams();
+        pipelines.sweep(gpu);
+    }
+}

@@ -1,0 +1,164 @@
+//! The shaders and pipelines that have been made.
+
+use super::fixed::FixedKey;
+use super::interface::{CoordinateSets, Feed};
+use super::mains::{FIRST_VERTEX_LOCATION, Program, Wrapping};
+use crate::driver::*;
+use crate::frame::instance::Instance;
+use crate::gpu::Gpu;
+use crate::store::geometry::Format;
+use crate::store::strokes::Stroke;
+use crate::{Error, FrameStats, Result, Shader, ShaderError};
+use foldhash::HashMap;
+use std::collections::hash_map::Entry;
+
+pub(crate) use super::user::WeakShader;
+
+/// With more shaders than this, those that have long been idle are freed.
+const KEPT_SHADERS: usize = 1024;
+const IDLE_SUBMISSIONS: u64 = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(clippy::large_enum_variant, reason = "a box would allocate in every frame")]
+pub(crate) enum BodyKey {
+    Fixed(FixedKey),
+    User(WeakShader),
+}
+
+/// All that goes into a pipeline beside its shader.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct PipelineKey {
+    pub vertex_format: u32,
+    pub sets: CoordinateSets,
+    pub topology: Topology,
+    pub target_formats: u32,
+    /// Only the fields that are not dynamic differ from the default.
+    pub raster: Raster,
+}
+
+/// A pipeline to find or make, with what its key stands for.
+pub(crate) struct Request<'a> {
+    pub body: BodyKey,
+    pub user: Option<&'a Shader>,
+    pub wrapping: Wrapping,
+    pub key: PipelineKey,
+    pub vertex_format: &'a Format,
+    pub target_formats: &'a TargetFormats,
+}
+
+struct Compiled {
+    id: ShaderId,
+    feeds: Vec<Feed>,
+    pipelines: HashMap<PipelineKey, (PipelineId, LayoutId)>,
+    last_use: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct PipelineCache {
+    shaders: HashMap<(BodyKey, Wrapping), Compiled>,
+    layouts: HashMap<VertexLayout, LayoutId>,
+}
+
+impl PipelineCache {
+    pub fn find(
+        &mut self,
+        gpu: &mut Gpu,
+        request: Request,
+        stats: &mut FrameStats,
+    ) -> Result<(PipelineId, LayoutId)> {
+        let Request { body, user, wrapping, key, vertex_format, target_formats } = request;
+        let compiled = match self.shaders.entry((body, wrapping)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let Program { source, feeds } = program(&new.key().0, &wrapping);
+                let locations = FIRST_VERTEX_LOCATION + feeds.len() as u32;
+                Error::check_limit(
+                    "the count of vertex and instance attributes",
+                    locations,
+                    gpu.capabilities.max_attributes,
+                )?;
+                let id = gpu.driver.create_shader(&source)?;
+                stats.shaders_made += 1;
+                new.insert(Compiled { id, feeds, pipelines: HashMap::default(), last_use: 0 })
+            }
+        };
+        compiled.last_use = gpu.current();
+        if let Some(found) = compiled.pipelines.get(&key) {
+            return Ok(*found);
+        }
+        let vertices = vertex_records(&compiled.feeds, vertex_format, &key.sets, wrapping.stroke).map_err(
+            |attribute| ShaderError::MissingAttribute {
+                shader: user.map_or("", Shader::name).into(),
+                attribute,
+            },
+        )?;
+        let layout = match self.layouts.entry(VertexLayout { vertices, instances: Instance::layout() }) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let id = gpu.driver.create_layout(new.key())?;
+                *new.insert(id)
+            }
+        };
+        let PipelineKey { topology, raster, .. } = key;
+        let description =
+            PipelineDescription { shader: compiled.id, layout, topology, formats: target_formats, raster };
+        let pipeline = gpu.driver.create_pipeline(&description)?;
+        stats.pipelines_made += 1;
+        compiled.pipelines.insert(key, (pipeline, layout));
+        Ok((pipeline, layout))
+    }
+
+    /// Frees what was made for shaders that the user has dropped, and the idle among too many.
+    pub fn sweep(&mut self, gpu: &mut Gpu) {
+        let (crowded, now) = (self.shaders.len() > KEPT_SHADERS, gpu.current());
+        let unwanted = self.shaders.extract_if(|(body, _), compiled| {
+            matches!(body, BodyKey::User(shader) if shader.get().is_none())
+                || crowded && compiled.last_use + IDLE_SUBMISSIONS < now
+        });
+        for (_, Compiled { id, pipelines, .. }) in unwanted {
+            pipelines.into_values().for_each(|(pipeline, _)| gpu.retire(Resource::Pipeline(pipeline)));
+            gpu.retire(Resource::Shader(id));
+        }
+    }
+}
+
+fn program(body: &BodyKey, wrapping: &Wrapping) -> Program {
+    match body {
+        BodyKey::Fixed(key) => {
+            let (text, interface) = key.body();
+            wrapping.wrap(&text, &interface)
+        }
+        BodyKey::User(shader) => {
+            let shader = shader.get().expect("the state that is drawn with holds its shader");
+            wrapping.wrap(&shader.body, &shader.interface)
+        }
+    }
+}
+
+/// Fails with the name of an attribute that the format lacks.
+fn vertex_records(
+    feeds: &[Feed],
+    format: &Format,
+    sets: &CoordinateSets,
+    stroke: Option<Stroke>,
+) -> Result<RecordLayout, String> {
+    let attribute = |(location, feed): (u32, &Feed)| {
+        let (format, offset) = match feed {
+            Feed::Stroke(extra) => {
+                let before =
+                    stroke.into_iter().flat_map(Stroke::extras).take_while(|other| other != extra).count();
+                (AttributeFormat::Float(4), format.stride + 16 * before as u32)
+            }
+            _ => feed.channel(sets).and_then(|channel| format.find(&channel)).ok_or_else(|| match feed {
+                Feed::Named(name) => name.to_string(),
+                other => format!("{other:?}").to_lowercase(),
+            })?,
+        };
+        Ok(VertexAttribute { location, format, offset })
+    };
+    let attributes = (FIRST_VERTEX_LOCATION..).zip(feeds).map(attribute).collect::<Result<_, String>>()?;
+    Ok(RecordLayout {
+        stride: stroke.map_or(format.stride, |stroke| stroke.stride(format.stride)),
+        attributes,
+    })
+}

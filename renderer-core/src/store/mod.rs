@@ -1,0 +1,7 @@
+//! What handles stand for.
+
+pub(crate) mod geometry;
+pub(crate) mod meshes;
+pub(crate) mod strokes;
+pub(crate) mod targets;
+pub(crate) mod textures;

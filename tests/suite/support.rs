@@ -1,0 +1,34 @@
+//! What the picture tests share.
+
+use drawstate::*;
+
+/// Every real driver, with and without its optional features, and with the API's validation on.
+pub fn real_drivers() -> impl Iterator<Item = Options> {
+    let all = [
+        (Backend::Gl, false),
+        (Backend::Gl, true),
+        (Backend::Gles, true),
+        (Backend::Vulkan, false),
+        (Backend::Vulkan, true),
+    ];
+    let compiled =
+        all.into_iter().filter(|(backend, _)| Backend::compiled().any(|compiled| compiled == *backend));
+    compiled.map(|(backend, baseline)| Options { backend, validation: true, baseline })
+}
+
+/// Runs a test once on each of the [`real_drivers`], and returns what each run gave.
+#[track_caller]
+pub fn on_each_driver<T>(
+    target: impl Into<TargetOptions>,
+    test: impl Fn(&mut Renderer) -> Result<T>,
+) -> Vec<T> {
+    let target = target.into();
+    let run = |options: Options| {
+        // Shown only if the test fails, and then the last line names the driver.
+        println!("on {options:?}");
+        let mut renderer = Renderer::headless(options, target.clone())?;
+        let outcome = test(&mut renderer)?;
+        renderer.wait().map(|()| outcome)
+    };
+    real_drivers().map(run).collect::<Result<_>>().unwrap_or_else(|error| panic!("{error}"))
+}
