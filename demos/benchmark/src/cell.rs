@@ -28,6 +28,7 @@ pub enum Library {
     Wgpu,
     Bgfx,
     Osg,
+    Drawstate,
 }
 
 /// Words joined by `+`, such as `indirect+anytex`.
@@ -71,6 +72,7 @@ impl Cell {
             (Library::Bgfx, api) => format!("bgfx-{api}"),
             (Library::Osg, Api::Gl) => "osg".into(),
             (Library::Osg, api) => format!("osg-{api}"),
+            (Library::Drawstate, api) => format!("drawstate-{api}"),
         }
     }
 }
@@ -86,7 +88,7 @@ pub fn all() -> impl Iterator<Item = Cell> {
     use Library::*;
     Workload::ALL.into_iter().flat_map(|workload| {
         [Api::Vulkan, Api::Gl, Api::Null].into_iter().flat_map(move |api| {
-            [ByHand, Wgpu, Bgfx, Osg].into_iter().flat_map(move |library| {
+            [ByHand, Wgpu, Bgfx, Osg, Drawstate].into_iter().flat_map(move |library| {
                 let cell = move |words| Cell { workload, library, api, variant: Variant(words) };
                 variants(workload, library, api).split_whitespace().map(cell)
             })
@@ -129,6 +131,9 @@ fn variants(workload: Workload, library: Library, api: Api) -> &'static str {
         // No target needs these; they show that the graph which is timed with no driver draws rightly.
         (CrowdMoving | MixedMoving | Still, Osg, Gl) => "shader",
 
+        (Crowd | Mixed, Drawstate, _) => "pass queue",
+        (Churn | FirstUse, Drawstate, _) | (CrowdTenfold | ChurnTenfold, Drawstate, Null) => "pass",
+        (MixedTenfold, Drawstate, Null) => "queue",
         _ => "",
     }
 }

@@ -7,6 +7,7 @@ mod picture;
 mod row;
 mod runner;
 mod scene;
+mod targets;
 
 use anyhow::Result;
 use clap::Parser;
@@ -18,7 +19,8 @@ use std::time::Duration;
 
 /// Times drawstate beside hand-written Vulkan and OpenGL, wgpu, bgfx and OpenSceneGraph.
 ///
-/// Prints a row for each cell. Exits with 1 if a picture is wrong, and with 2 on an error.
+/// Prints a row for each cell, then the speed targets. Exits with 1 if a picture is wrong or a cell of
+/// drawstate's own fails, and with 2 on an error. A missed target does not change the exit status.
 #[derive(Parser)]
 struct Arguments {
     /// Runs the cells whose "WORKLOAD PEER VARIANT" matches this regular expression.
@@ -54,6 +56,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     } else {
         let runner = runner::Runner::new(arguments.divisor, Duration::from_secs(arguments.cell_seconds))?;
         let rows = runner.run(&cells)?;
+        print!("{}", targets::table(&rows));
         if rows.iter().any(row::Row::is_fault) {
             return Ok(ExitCode::FAILURE);
         }

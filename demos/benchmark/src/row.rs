@@ -1,6 +1,6 @@
 //! The tab-separated line that each cell ends in.
 
-use crate::cell::Cell;
+use crate::cell::{Cell, Library};
 use std::fmt;
 
 pub const OK: &str = "ok";
@@ -21,12 +21,27 @@ pub struct Row {
 }
 
 impl Row {
+    /// A figure, unless the cell failed or drew a wrong picture.
+    pub fn figure(&self, name: &str) -> Option<f64> {
+        let columns = &self.outcome.as_ref().ok()?.columns;
+        if columns.ends_with(MISMATCH) || self.cell.variant.is_control() {
+            return None;
+        }
+        columns.split('\t').find_map(|column| column.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
+    }
+
     /// Whether something is wrong here, beyond a peer that this machine cannot run.
     pub fn is_fault(&self) -> bool {
         match &self.outcome {
             Ok(report) => report.columns.ends_with(MISMATCH) != self.cell.variant.is_control(),
-            Err(_) => false,
+            Err(_) => self.cell.library == Library::Drawstate,
         }
+    }
+
+    pub fn ran_in_software(&self) -> bool {
+        let is_software =
+            |device: &str| ["llvmpipe", "softpipe", "SwiftShader"].iter().any(|name| device.contains(name));
+        self.outcome.as_ref().is_ok_and(|report| is_software(&report.device))
     }
 }
 

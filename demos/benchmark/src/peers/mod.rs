@@ -13,6 +13,7 @@ mod bgfx;
 mod gl;
 mod null;
 mod osg;
+mod ours;
 mod vulkan;
 mod wgpu;
 
@@ -44,6 +45,7 @@ pub fn start(cell: &Cell, scene: &Scene) -> Result<&'static mut dyn Peer> {
         #[cfg(not(feature = "bgfx"))]
         (Library::Bgfx, _) => anyhow::bail!("built without the feature `bgfx`"),
         (Library::Osg, _) => Box::new(osg::Osg::new(scene, variant, api)?),
+        (Library::Drawstate, _) => Box::new(ours::Ours::new(scene, variant, api)?),
     };
     Ok(Box::leak(peer))
 }
