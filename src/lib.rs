@@ -7,6 +7,8 @@ pub use backend::{Backend, Options, UnknownBackend};
 #[cfg(feature = "null")]
 pub use drawstate_null as null;
 
+pub mod shapes;
+
 mod image_file;
 #[cfg(any(feature = "gltf", feature = "obj", feature = "stl", feature = "ply"))]
 pub mod import;

@@ -1,0 +1,121 @@
+//! The command line.
+
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
+use drawstate::{Backend, Options};
+use std::path::PathBuf;
+
+/// Draws models and scene files on OpenGL and Vulkan, with no display.
+#[derive(Parser)]
+#[command(name = "drawstate", version)]
+#[command(after_help = "Exit status: 0 for success, 1 when compared pictures differ, 2 for an error.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Draw an input on one backend, and save the picture
+    Render(Render),
+    /// Draw an input on OpenGL and on Vulkan, and save both pictures beside their difference
+    Compare(Compare),
+    /// List the compiled backends, with their devices and capabilities
+    Info(Driver),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Render {
+    /// A model or a scene file
+    #[arg(required_unless_present = "showcase", value_hint = ValueHint::FilePath)]
+    pub input: Option<PathBuf>,
+    /// Draw the built-in showcase
+    #[arg(long, conflicts_with = "input")]
+    showcase: bool,
+    /// The graphics API; `auto` obeys DRAWSTATE_BACKEND
+    #[arg(short, long, default_value_t, value_parser = backend(), ignore_case = true)]
+    pub backend: Backend,
+    /// Where the picture goes
+    #[arg(short, long, value_name = "OUT.png", value_parser = png(), value_hint = ValueHint::FilePath)]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub picture: Picture,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// A model or a scene file [default: the built-in showcase]
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub input: Option<PathBuf>,
+    /// Where the sheet goes
+    #[arg(short, long, value_name = "SHEET.png", value_parser = png(), value_hint = ValueHint::FilePath)]
+    #[arg(default_value = "compare.png")]
+    pub output: PathBuf,
+    /// The backend that Vulkan is compared with
+    #[arg(short, long, default_value_t = Backend::Gl, value_parser = backend(), ignore_case = true)]
+    pub backend: Backend,
+    /// A pixel differs when a channel is off by more than this, out of 255
+    #[arg(long, value_name = "LEVELS", default_value_t = 3)]
+    pub tolerance: u8,
+    /// The pictures differ when more than this share of their pixels do
+    #[arg(long, value_name = "PERCENT", default_value_t = 0.2, value_parser = percent)]
+    pub allow: f64,
+    #[command(flatten)]
+    pub picture: Picture,
+}
+
+/// How an input is drawn, on whichever backend.
+#[derive(Args)]
+pub struct Picture {
+    /// Width and height in pixels [default: the input's own]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// Samples for each pixel; 1 turns multisampling off [default: the input's own]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=64))]
+    pub samples: Option<u32>,
+    #[command(flatten)]
+    pub driver: Driver,
+}
+
+/// How a backend is started.
+#[derive(Args, Clone, Copy)]
+pub struct Driver {
+    /// Use only what the weakest device of the API has
+    #[arg(long)]
+    baseline: bool,
+    /// Fail on any error from Vulkan's validation layer or OpenGL's debug output
+    #[arg(long)]
+    validate: bool,
+}
+
+impl Driver {
+    pub fn options(self, backend: Backend) -> Options {
+        Options { baseline: self.baseline, validation: self.validate, ..backend.into() }
+    }
+}
+
+fn backend() -> impl TypedValueParser<Value = Backend> {
+    let names = [Backend::Auto].into_iter().chain(Backend::compiled()).map(|backend| backend.to_string());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Backend>())
+}
+
+/// Checked before anything is drawn. It also keeps a slip of the hand from overwriting a model.
+fn png() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.extension() {
+        Some(extension) if extension.eq_ignore_ascii_case("png") => Ok(path),
+        _ => Err("the picture is a PNG file, so its name ends in .png"),
+    })
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |text: &str| text.parse().ok().filter(|side| *side > 0);
+    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("give a width and a height above 0, as in 1280x720")
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("give a number from 0 to 100")
+}
