@@ -22,6 +22,7 @@ mod slot;
 mod state;
 mod strict;
 mod texture;
+mod upload;
 mod view;
 
 pub use error::{JsonPath, Problem, SceneFileError};
@@ -29,6 +30,7 @@ pub use mesh::{IndexType, StoredArray, StoredMesh, StoredPrimitive, StoredScalar
 pub use node::Node;
 pub use state::State;
 pub use texture::{ImageFiles, StoredTexture};
+pub use upload::UploadedScene;
 pub use view::View;
 
 use crate::state::Color;

@@ -1,5 +1,7 @@
 //! Scene files as a stored format.
 
+#[cfg(any(feature = "gl", feature = "vulkan"))]
+mod drawing;
 mod refusals;
 mod storage;
 
