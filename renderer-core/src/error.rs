@@ -43,6 +43,9 @@ pub enum Error {
     /// A user's shader is wrong, or does not fit what it is drawn with.
     #[error(transparent)]
     Shader(#[from] crate::ShaderError),
+    /// A scene refused an edit, or a stale handle.
+    #[error(transparent)]
+    Scene(#[from] crate::SceneError),
     /// A handle was made by another renderer.
     #[error("this {0} belongs to another renderer")]
     ForeignHandle(&'static str),

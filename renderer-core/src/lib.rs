@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod driver;
+pub mod scene;
 pub mod state;
 
 mod bounds;
@@ -36,6 +37,7 @@ pub use pass::Pass;
 pub use picture::Image;
 pub use readback::{Pixels, Plane, Readback};
 pub use renderer::{IntoDriver, Renderer};
+pub use scene::{NodeId, Scene, SceneError};
 pub use shading::{Shader, ShaderError};
 pub use state::StateSet;
 pub use target::{DepthBuffer, Target, TargetOptions};

@@ -7,5 +7,7 @@ mod image_file;
 mod import;
 #[cfg(feature = "scene-file")]
 mod scene_file;
+#[cfg(feature = "null")]
+mod scene_graph;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
 mod support;

@@ -222,6 +222,9 @@ impl Device {
     #[inline(always)]
     fn open(&mut self, recipe: u32, part: Part, bounds: impl FnOnce(&Self) -> Result<Bounds>) -> Result<()> {
         if self.frame.sorting {
+            if std::mem::take(&mut self.frame.fenced) {
+                self.drain_queue()?;
+            }
             let &super::recipe::Recipe { order, setup, .. } = &self.frame.recipes.all[recipe as usize];
             if order != Order::Kept {
                 self.frame.open.sink = match order {

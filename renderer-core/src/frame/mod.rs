@@ -35,6 +35,8 @@ pub(crate) struct Frame {
     pub destination: Option<Destination>,
     /// Whether draws go through the queue.
     pub sorting: bool,
+    /// Whether the next draw, if one comes, must stay after all in the queue.
+    pub fenced: bool,
     /// Counts frames, from 1.
     pub number: u64,
     /// Counts the times that the driver has caught up, from 1.
@@ -57,6 +59,7 @@ impl Frame {
             failure: None,
             destination: None,
             sorting: false,
+            fenced: false,
             number: 1,
             epoch: 1,
             encoder: encoder::Encoder::new(),
@@ -78,7 +81,7 @@ impl Frame {
         self.queue.clear();
         self.close();
         (self.stats, self.failure, self.destination) = Default::default();
-        (self.sorting, self.unfinished) = (false, false);
+        (self.sorting, self.fenced, self.unfinished) = (false, false, false);
         self.number += 1;
         self.epoch += 1;
     }

@@ -1,0 +1,82 @@
+//! A node before it is in a scene, and its handle afterwards.
+
+use super::AnyState;
+use crate::{Mesh, Transform};
+use glam::DMat4;
+use smallvec::SmallVec;
+use std::fmt;
+use std::num::NonZeroU32;
+
+/// Names a node of one scene. Using it after the node is removed is an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId {
+    pub(super) index: u32,
+    pub(super) serial: NonZeroU32,
+}
+
+impl fmt::Display for NodeId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "node {}", self.index)
+    }
+}
+
+/// A node to [`add`](super::Scene::add). The default is an empty group on every layer.
+pub struct Node {
+    pub(super) transform: DMat4,
+    pub(super) mesh: Option<Mesh>,
+    pub(super) name: String,
+    pub(super) states: SmallVec<[AnyState; 1]>,
+    pub(super) layers: u32,
+    pub(super) bin: Option<i32>,
+}
+
+impl Node {
+    /// An empty group.
+    pub fn new() -> Self {
+        Self {
+            transform: DMat4::IDENTITY,
+            mesh: None,
+            name: String::new(),
+            states: SmallVec::new(),
+            layers: u32::MAX,
+            bin: None,
+        }
+    }
+
+    /// With a transform from its coordinates to its parent's.
+    pub fn transform(self, transform: impl Transform) -> Self {
+        Self { transform: transform.to_matrix(), ..self }
+    }
+
+    /// With a mesh.
+    pub fn mesh(self, mesh: &Mesh) -> Self {
+        Self { mesh: Some(mesh.clone()), ..self }
+    }
+
+    /// With a name.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// With one more state.
+    pub fn state(mut self, state: impl Into<AnyState>) -> Self {
+        self.states.push(state.into());
+        self
+    }
+
+    /// On these layers alone, a bit for each.
+    pub fn layers(self, layers: u32) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// In this bin, with its subtree.
+    pub fn bin(self, bin: i32) -> Self {
+        Self { bin: Some(bin), ..self }
+    }
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self::new()
+    }
+}

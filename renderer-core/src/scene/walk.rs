@@ -1,0 +1,270 @@
+//! Drawing a scene node by node, on a stack of its own.
+//!
+//! A *group* is drawn once for each bin below it: the root, and each node with a state that draws.
+
+use super::bins::{Bins, Span};
+use super::graph::{Graph, NONE, ROOT};
+use super::states::{Custom, Held};
+use super::{DrawOrder, Enable, NodeState, Place, RenderParams, Scene, SceneError, Visit};
+use crate::frame::states::State;
+use crate::{Bounds, Device, Pass, Result, Space};
+use glam::DMat4;
+use std::ops::Range;
+
+/// A state that draws its subtree does so from its own code, so these alone nest on the thread's stack.
+const MAX_NESTING: usize = 128;
+const ALL_CHILDREN: Range<usize> = 0..usize::MAX;
+
+/// A node, as reached by one path.
+#[derive(Clone, Copy)]
+pub(super) struct At {
+    pub node: u32,
+    pub world: DMat4,
+    /// Its own bin, or the one that it inherits.
+    bin: i32,
+}
+
+/// One group's drawing of one bin.
+#[derive(Clone, Copy)]
+struct Round {
+    group: u64,
+    bin: i32,
+}
+
+/// A node whose children are being drawn.
+struct Open {
+    at: At,
+    round: Round,
+    /// In a group, the highest bin to draw.
+    last_bin: Option<i32>,
+    outer: State,
+    inner: State,
+    /// How many states were waiting to be disabled before its own.
+    enabled: usize,
+    /// Whether no draw may be sorted into or out of it.
+    together: bool,
+    children: Range<usize>,
+    next_link: u32,
+    children_left: usize,
+}
+
+/// Kept between frames for their memory.
+#[derive(Default)]
+pub(super) struct Stacks {
+    open: Vec<Open>,
+    /// Each state to disable: its place among its node's entries, and the pass's state as it left it.
+    enabled: Vec<(usize, State)>,
+    groups: u64,
+}
+
+pub(super) struct Walk<'scene> {
+    pub graph: &'scene Graph,
+    pub params: RenderParams,
+    bins: &'scene Bins,
+    stacks: &'scene mut Stacks,
+    nesting: usize,
+}
+
+pub(super) fn draw(scene: &mut Scene, pass: &mut Pass, params: RenderParams) {
+    let Scene { graph, bins, stacks } = scene;
+    // A state's panic may have cut the last walk short.
+    stacks.open.clear();
+    stacks.enabled.clear();
+    if graph[ROOT].shown_layers() & params.layers != 0 {
+        let at = At { node: ROOT, world: graph.matrix(ROOT), bin: graph.bin(ROOT).unwrap_or(0) };
+        Walk { graph, params, bins, stacks, nesting: 0 }.draw_group(pass, at, None);
+    }
+}
+
+impl Walk<'_> {
+    pub fn bounds(&mut self, device: &Device, at: &At) -> Result<Bounds> {
+        super::bounds::measure(self.graph, device, at.node, at.world, self.params.layers)
+    }
+
+    /// Draws a subtree for a state of its top node, with the entries from `first_entry` on.
+    pub fn draw_again(&mut self, pass: &mut Pass, at: At, first_entry: usize, params: RenderParams) {
+        if self.nesting == MAX_NESTING {
+            return pass.fail(SceneError::NestedTooDeep(MAX_NESTING));
+        }
+        let (graph, bins, nesting) = (self.graph, self.bins, self.nesting + 1);
+        Walk { graph, params, bins, stacks: self.stacks, nesting }.draw_group(pass, at, Some(first_entry));
+        pass.keep_order();
+    }
+
+    fn draw_group(&mut self, pass: &mut Pass, at: At, first_entry: Option<usize>) {
+        let (floor, order) = (self.stacks.open.len(), self.params.order);
+        let draw = |pass: &mut Pass| {
+            self.open(pass, at, None, first_entry);
+            while self.stacks.open.len() > floor {
+                self.step(pass);
+            }
+        };
+        match order {
+            DrawOrder::Sorted => pass.queue(draw),
+            DrawOrder::Tree => pass.in_order(draw),
+        }
+    }
+
+    /// Starts the next child of the innermost open node, or its next bin, or closes it.
+    fn step(&mut self, pass: &mut Pass) {
+        let (graph, Some(parent)) = (self.graph, self.stacks.open.last_mut()) else { return };
+        if parent.next_link == NONE || parent.children_left == 0 {
+            return self.finish_round(pass);
+        }
+        let link = parent.next_link;
+        (parent.next_link, parent.children_left) = (graph[link].next, parent.children_left - 1);
+        let (node, round) = (graph.resolve(link), parent.round);
+        let bin = graph.bin(node).unwrap_or(parent.at.bin);
+        let Span(lowest, highest) = self.bins.span(node, bin);
+        if graph[node].shown_layers() & self.params.layers == 0 || !(lowest..=highest).contains(&round.bin) {
+            return;
+        }
+        let at = At { node, world: parent.at.world * graph.matrix(node), bin };
+        if graph[node].first_child != NONE || !graph.entries(node).is_empty() {
+            return self.open(pass, at, Some(round), None);
+        }
+        let outer = parent.inner;
+        self.apply(pass, graph.first_set(node), &at);
+        self.draw_mesh(pass, &at);
+        pass.restore(outer);
+    }
+
+    #[inline]
+    fn apply(&self, pass: &mut Pass, set: Option<u32>, at: &At) {
+        if let Some(set) = set {
+            pass.apply_in(&self.graph.sets[set], Space::Local(at.world));
+        }
+    }
+
+    #[inline]
+    fn draw_mesh(&mut self, pass: &mut Pass, at: &At) {
+        if let Some(mesh) = self.graph.mesh(at.node) {
+            pass.draw(mesh, at.world);
+        }
+    }
+
+    /// Enables a node's states and draws its mesh. With no round, it is a group.
+    fn open(&mut self, pass: &mut Pass, at: At, round: Option<Round>, first_entry: Option<usize>) {
+        let entries = self.graph.entries(at.node);
+        let drew_earlier = |round: Round, custom: &Custom| {
+            let (group, bin) = custom.drew_in.get();
+            group == round.group && bin != round.bin
+        };
+        if entries.iter().any(|entry| {
+            matches!((round, &entry.held), (Some(round), Held::Custom(custom)) if drew_earlier(round, custom))
+        }) {
+            return;
+        }
+        let outer = pass.save();
+        let mut open = Open {
+            at,
+            round: round.unwrap_or(Round { group: 0, bin: at.bin }),
+            last_bin: None,
+            outer,
+            inner: outer,
+            enabled: self.stacks.enabled.len(),
+            together: false,
+            children: ALL_CHILDREN,
+            next_link: NONE,
+            children_left: 0,
+        };
+        self.apply(pass, self.graph.first_set(at.node).filter(|_| first_entry.is_none()), &at);
+        if !self.enable(pass, &mut open, first_entry.unwrap_or(0)) {
+            return self.close(pass, &open);
+        }
+        open.inner = pass.save();
+        if open.together || round.is_none() {
+            let Span(lowest, highest) = self.bins.span(at.node, at.bin);
+            self.stacks.groups += 1;
+            (open.round, open.last_bin) = (Round { group: self.stacks.groups, bin: lowest }, Some(highest));
+        }
+        self.start_round(pass, open);
+    }
+
+    /// Returns whether the node is to be drawn.
+    fn enable(&mut self, pass: &mut Pass, open: &mut Open, first_entry: usize) -> bool {
+        for (index, entry) in self.graph.entries(open.at.node).iter().enumerate() {
+            let custom = match &entry.held {
+                _ if !entry.active || index < first_entry => continue,
+                Held::Plain(set, _) => {
+                    self.apply(pass, Some(*set), &open.at);
+                    continue;
+                }
+                Held::Custom(custom) => custom,
+            };
+            let (camera, viewport) = (pass.camera(), pass.viewport());
+            let place = Place { world: open.at.world, camera, viewport, params: self.params };
+            let shown = custom.state.borrow().children(&place).unwrap_or(ALL_CHILDREN);
+            open.children = open.children.start.max(shown.start)..open.children.end.min(shown.end);
+            let (answer, drew) =
+                self.run(pass, open.at, index, |state, pass, visit| state.enable(pass, visit));
+            if drew {
+                custom.drew_in.set((open.round.group, open.round.bin));
+                open.together = true;
+            }
+            if matches!(answer, Some(Enable::Ok | Enable::SkipOtherStates)) {
+                self.stacks.enabled.push((index, pass.save()));
+            }
+            match answer {
+                Some(Enable::Ok | Enable::Skipped) => {}
+                Some(Enable::SkipOtherStates) => break,
+                Some(Enable::SkipRendering) | None => return false,
+            }
+        }
+        true
+    }
+
+    /// Runs a state's code, with its draws fenced off from all others. Also returns whether it drew.
+    fn run<R>(
+        &mut self,
+        pass: &mut Pass,
+        at: At,
+        entry: usize,
+        code: impl FnOnce(&mut dyn NodeState, &mut Pass, &mut Visit) -> Result<R>,
+    ) -> (Option<R>, bool) {
+        let Held::Custom(custom) = &self.graph.entries(at.node)[entry].held else { return (None, false) };
+        let (objects, mut visit) =
+            (pass.frame.stats.objects, Visit { walk: self, at, entry, together: false });
+        pass.frame.close();
+        pass.frame.fenced = true;
+        let result = code(&mut **custom.state.borrow_mut(), pass, &mut visit);
+        pass.frame.fenced = false;
+        let drew = visit.together || pass.frame.stats.objects != objects;
+        if drew {
+            pass.keep_order();
+        }
+        (pass.frame.check(result), drew)
+    }
+
+    fn start_round(&mut self, pass: &mut Pass, mut open: Open) {
+        if open.at.bin == open.round.bin {
+            self.draw_mesh(pass, &open.at);
+        }
+        open.next_link = self.graph.child_links(open.at.node).nth(open.children.start).unwrap_or(NONE);
+        open.children_left = open.children.len();
+        self.stacks.open.push(open);
+    }
+
+    fn finish_round(&mut self, pass: &mut Pass) {
+        let Some(mut open) = self.stacks.open.pop() else { return };
+        let next_bin =
+            open.last_bin.and_then(|last| self.bins.after(open.round.bin).filter(|bin| *bin <= last));
+        let Some(bin) = next_bin else { return self.close(pass, &open) };
+        pass.keep_order();
+        open.round.bin = bin;
+        self.start_round(pass, open);
+    }
+
+    fn close(&mut self, pass: &mut Pass, open: &Open) {
+        if open.together {
+            pass.keep_order();
+        }
+        while self.stacks.enabled.len() > open.enabled
+            && let Some((entry, state)) = self.stacks.enabled.pop()
+        {
+            pass.restore(state);
+            self.run(pass, open.at, entry, |state, pass, visit| state.disable(pass, visit));
+        }
+        pass.restore(open.outer);
+    }
+}
