@@ -19,6 +19,6 @@ mod surfaces;
 mod text;
 
 pub use lines::{axes, grid};
-pub use surfaces::{cone, cuboid, cylinder, plane, sphere, torus};
+pub use surfaces::{cone, cuboid, cylinder, lathe, plane, sphere, torus};
 #[cfg(feature = "text")]
 pub use text::{Font, Label};

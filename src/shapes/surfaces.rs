@@ -56,6 +56,25 @@ pub fn torus(radius: f32, tube_radius: f32, segments: u16) -> MeshData {
     revolve(segments, &[&section.collect::<Vec<_>>()])
 }
 
+/// An outline turned around y, with `segments` faces around it (at least 3): a shaft, a wheel, a bottle.
+///
+/// Each point is a distance from the axis and a height. The outline runs clockwise, so down the outside.
+/// It is shaded smoothly, except where it bends by more than 30 degrees.
+pub fn lathe(outline: &[Vec2], segments: u16) -> MeshData {
+    let mut smooth_runs: Vec<Vec<OutlinePoint>> = Vec::new();
+    for step in outline.windows(2) {
+        let Some(normal) = (step[1] - step[0]).perp().try_normalize() else { continue };
+        match smooth_runs.last_mut().and_then(|run| run.last_mut()) {
+            Some((_, before)) if before.angle_to(normal).abs() <= PI / 6.0 => {
+                *before = (*before + normal).normalize()
+            }
+            _ => smooth_runs.push(vec![(step[0], normal)]),
+        }
+        smooth_runs.last_mut().expect("a run has begun").push((step[1], normal));
+    }
+    revolve(segments, &smooth_runs.iter().map(Vec::as_slice).collect::<Vec<_>>())
+}
+
 /// A point of an outline and its normal, each as distance from the y axis and height.
 type OutlinePoint = (Vec2, Vec2);
 

@@ -1,32 +1,124 @@
-//! The built-in scene.
+//! The built-in scene: what CAD, robotics and science viewers show, made with classic states alone.
+
+mod bearing;
+mod field;
+mod floor;
+mod gears;
+mod part;
+mod plot;
+mod robot;
+mod studio;
 
 use crate::error::Result;
 use crate::input::{Input, Staged};
-use drawstate::{glam::*, state::*, *};
+use drawstate::glam::{DMat4, DVec3, dvec3};
+use drawstate::shapes::{Font, Label};
+use drawstate::{state::*, *};
+use part::Part;
+
+const SIZE: [u32; 2] = [1440, 640];
+const CAPTIONS: [(&str, f64); 4] = [
+    ("clip planes, stencil caps", -5.1),
+    ("edges, sphere maps", -1.75),
+    ("blended glass", 1.35),
+    ("texgen contours", 4.75),
+];
+/// In a smaller picture, the captions would run into each other.
+const CAPTIONED_SIZE: [u32; 2] = [1200, 520];
 
 pub struct Showcase;
 
 impl Input for Showcase {
     fn target(&self) -> TargetOptions {
-        TargetOptions::new([1280, 640]).samples(4)
+        TargetOptions::new(SIZE).samples(4)
     }
 
     fn stage(&self, device: &mut Device) -> Result<Box<dyn Staged>> {
-        let shapes = [shapes::cuboid([1.0; 3]), shapes::sphere(0.6, 48), shapes::torus(0.5, 0.2, 48)];
-        Ok(Box::new(Row(shapes.into_iter().map(|shape| device.mesh(shape)).collect::<Result<_, _>>()?)))
+        let mut parts = gears::train(device)?;
+        parts.extend(robot::arm(device)?);
+        Ok(Box::new(Exhibition {
+            studio: studio::Studio::new(device)?,
+            floor: floor::Floor::new(device)?,
+            field: field::Field::new(device)?,
+            bearing: bearing::Bearing::new(device)?,
+            plot: plot::Plot::new(device)?,
+            font: Font::new(device)?,
+            parts,
+        }))
     }
 }
 
-struct Row(Vec<Mesh>);
+struct Exhibition {
+    studio: studio::Studio,
+    floor: floor::Floor,
+    field: field::Field,
+    bearing: bearing::Bearing,
+    plot: plot::Plot,
+    font: Font,
+    parts: Vec<Part>,
+}
 
-impl Staged for Row {
+impl Staged for Exhibition {
     fn draw(&mut self, pass: &mut Pass) {
-        pass.clear(Color::gray(0.1));
-        pass.set_camera(Camera::look_at([1.0, 2.0, 4.0], [0.0; 3]));
-        pass.set(Lighting::default());
-        pass.set_light(0, Light::directional([1.0, 3.0, 2.0]));
-        for (mesh, x) in self.0.iter().zip([-1.6, 0.0, 1.6]) {
-            pass.draw(mesh, Vec3::X * x);
+        pass.clear(Clear { stencil: Some(floor::OUTSIDE), ..studio::HAZE.into() });
+        pass.set_camera(camera(pass.size()));
+        pass.apply(&self.studio.lights);
+        self.floor.draw(pass, |pass| self.draw_exhibits(pass, floor::OUTSIDE));
+        self.floor.draw_shadows(pass, |pass, flatten| self.draw_silhouettes(pass, flatten));
+        self.field.draw(pass);
+        self.draw_exhibits(pass, 0);
+        self.draw_captions(pass);
+    }
+}
+
+impl Exhibition {
+    /// `barred` holds the stencil bits under which nothing may be drawn.
+    fn draw_exhibits(&self, pass: &mut Pass, barred: u8) {
+        self.bearing.draw(pass, &self.studio, barred);
+        self.plot.draw(pass, &self.studio);
+        pass.queue(|pass| self.parts.iter().for_each(|part| part.draw(pass, &self.studio)));
+    }
+
+    fn draw_silhouettes(&self, pass: &mut Pass, flatten: DMat4) {
+        for part in self.parts.iter().chain(self.bearing.parts()).chain(self.plot.parts()) {
+            part.draw_silhouette(pass, flatten);
         }
     }
+
+    fn draw_captions(&self, pass: &mut Pass) {
+        if pass.size().into_iter().zip(CAPTIONED_SIZE).all(|(side, least)| side >= least) {
+            pass.set(Color::rgb(0.78, 0.84, 0.92));
+            for (text, x) in CAPTIONS {
+                self.font.draw_at(pass, Label::centered(text), [x, 0.0, 2.65]);
+            }
+        }
+    }
+}
+
+/// Keeps all the exhibits in view at any aspect.
+fn camera([width, height]: [u32; 2]) -> Camera {
+    const EYE: DVec3 = dvec3(0.0, 6.6, 17.5);
+    const HALF_HEIGHT: f64 = 0.198;
+    let narrowing = (f64::from(SIZE[0]) * f64::from(height)) / (f64::from(SIZE[1]) * f64::from(width));
+    let fov_y = 2.0 * (HALF_HEIGHT * narrowing.max(1.0)).atan().to_degrees();
+    Camera::look_at(EYE, [0.0, 1.45, 0.0]).perspective(fov_y, 8.0, 90.0)
+}
+
+/// A picture whose texels are given by `color`, from the coordinates of their centres.
+fn paint(size: [u32; 2], color: impl Fn(glam::Vec2) -> glam::Vec4) -> TextureData {
+    let texel = |x, y| color((glam::uvec2(x, y).as_vec2() + 0.5) / glam::UVec2::from(size).as_vec2());
+    Image::from_fn(size, |x, y| texel(x, y).to_array().map(|channel| (channel * 255.0).round() as u8)).into()
+}
+
+/// 0 up to `from`, 1 from `to` on, and a smooth step between.
+fn ramp(from: f32, to: f32, value: f32) -> f32 {
+    let along = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    along * along * (3.0 - 2.0 * along)
+}
+
+/// The colour at a place from 0 to 1 along evenly spaced stops.
+fn gradient(stops: &[[f32; 3]], place: f32) -> glam::Vec3 {
+    let scaled = place.clamp(0.0, 1.0) * (stops.len() - 1) as f32;
+    let index = (scaled as usize).min(stops.len() - 2);
+    glam::Vec3::from(stops[index]).lerp(stops[index + 1].into(), scaled - index as f32)
 }
