@@ -1,7 +1,7 @@
 //! Things that can be put on any renderer and drawn.
 
 use crate::error::{Error, Result};
-use crate::showcase;
+use crate::{scene_file, showcase};
 use drawstate::{Device, Pass, TargetOptions};
 use std::path::Path;
 
@@ -29,7 +29,7 @@ pub struct Named {
 type Opener = fn(&Path) -> Result<Box<dyn Input>>;
 
 /// Each kind of file, by its extensions.
-const KINDS: &[(&[&str], Opener)] = &[];
+const KINDS: &[(&[&str], Opener)] = &[(&["json"], scene_file::open)];
 
 /// Reads a file, or with none gives the showcase.
 pub fn open(path: Option<&Path>) -> Result<Named> {

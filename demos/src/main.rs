@@ -6,6 +6,7 @@ mod error;
 mod info;
 mod input;
 mod render;
+mod scene_file;
 mod sheet;
 mod showcase;
 
