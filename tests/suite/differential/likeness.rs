@@ -32,3 +32,17 @@ pub fn difference(expected: &Image, actual: &Image) -> Option<String> {
         format!("{:.2}% of pixels differ, and {:.2}% match no neighbour", moved * 100.0, wrong * 100.0)
     })
 }
+
+/// The expected colours, the actual ones, and the wrong pixels in red, side by side.
+pub fn side_by_side(expected: &Image, actual: &Image) -> Image {
+    let [width, height] = expected.size();
+    Image::from_fn([3 * width, height], |x, y| {
+        let [r, g, b, _] = match (x / width, x % width) {
+            (0, x) => expected.pixel(x, y),
+            (1, x) => actual.pixel(x, y),
+            (_, x) if is_wrong(expected, actual, x, y) => [255, 0, 0, 0],
+            (_, x) => expected.pixel(x, y).map(|level| level / 4),
+        };
+        [r, g, b, 255]
+    })
+}

@@ -1,5 +1,6 @@
 //! Random scenes look as they do in fixed-function OpenGL, on every backend.
 
+mod backends;
 mod legacy;
 mod likeness;
 pub mod scenes;

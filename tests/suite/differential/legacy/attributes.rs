@@ -89,8 +89,6 @@ pub fn color_writes(state: &Inherited) {
 }
 
 pub fn shading(state: &Inherited) {
-    gl::Color4fv(&state.get("color").vector().unwrap_or([1.0; 4]));
-    gl::Normal3f(0.0, 0.0, 1.0);
     for (face, side) in sides(state.get("material")) {
         let terms = ["ambient", "diffuse", "specular", "emissive", "shininess"];
         each_given(side, "", &terms, |term, value| gl::Materialfv(face, term, value));

@@ -68,7 +68,6 @@ functions! {
         ClearColor(r: f32, g: f32, b: f32, a: f32);
         ClientActiveTexture(unit: u32);
         ClipPlane(plane: u32, equation: &[f64; 4]);
-        Color4fv(color: &[f32; 4]);
         ColorMask(r: bool, g: bool, b: bool, a: bool);
         ColorMaterial(face: u32, mode: u32);
         CullFace(face: u32);
@@ -92,8 +91,6 @@ functions! {
         LoadMatrixd(matrix: &[f64; 16]);
         Materialfv(face: u32, name: u32, value: &[f32; 4]);
         MatrixMode(mode: u32);
-        MultiTexCoord4f(unit: u32, s: f32, t: f32, r: f32, q: f32);
-        Normal3f(x: f32, y: f32, z: f32);
         Ortho(left: f64, right: f64, bottom: f64, top: f64, near: f64, far: f64);
         PixelStorei(name: u32, value: i32);
         PointSize(size: f32);

@@ -3,7 +3,7 @@
 use super::fields::Fields;
 use super::gl::{self, named};
 use super::inherited::Inherited;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 fn bytes(scalar: &str, numbers: &Value) -> Vec<u8> {
     let encode = |number: f64| match scalar {
@@ -60,22 +60,23 @@ pub fn draw(mesh: &Value, state: &Inherited) {
         arrays.push(data);
     };
     point_at(&mesh["position"], "vertex_array");
-    for key in ["normal", "color"] {
-        if let Some(array) = mesh.get(key).filter(|_| state.get("vertex_arrays")[format!("{key}s")] != false)
-        {
-            point_at(array, &format!("{key}_array"));
-        }
+    let vertices =
+        mesh["position"]["data"].list().len() / mesh["position"]["components"].number(0.0) as usize;
+    // A constant goes in an array too: Mesa lights wrongly when colour material tracks a constant.
+    let repeated = |value: &[f32]| json!({"components": value.len(), "data": value.repeat(vertices)});
+    let color = state.get("color").vector().unwrap_or([1.0; 4]);
+    for (key, constant) in [("normal", &[0.0, 0.0, 1.0][..]), ("color", &color)] {
+        let array = mesh.get(key).filter(|_| state.get("vertex_arrays")[format!("{key}s")] != false);
+        point_at(array.unwrap_or(&repeated(constant)), &format!("{key}_array"));
     }
     for unit in 0..8 {
         let set = state.given(&format!("units/{unit}/texcoords")).map_or(unit.to_string(), Value::to_string);
-        gl::MultiTexCoord4f(named("texture0") + unit, 0.0, 0.0, 0.0, 1.0);
-        if let Some(array) = mesh["texcoords"].get(set) {
-            gl::ClientActiveTexture(named("texture0") + unit);
-            point_at(array, "texture_coord_array");
-        }
+        gl::ClientActiveTexture(named("texture0") + unit);
+        point_at(
+            mesh["texcoords"].get(set).unwrap_or(&repeated(&[0.0, 0.0, 0.0, 1.0])),
+            "texture_coord_array",
+        );
     }
-    let vertices =
-        mesh["position"]["data"].list().len() / mesh["position"]["components"].number(0.0) as usize;
     let all = Value::from_iter(0..vertices);
     for primitive in mesh["primitives"].list() {
         let (indices, scalar) =

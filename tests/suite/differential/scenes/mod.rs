@@ -34,7 +34,7 @@ families! {
         flat_shading array_switches encoding samplers mipmaps environments combiners generated_coordinates
         projective_textures cube_maps extremes mixtures;
     trees: inheritance overrides instances array_types projective_matrices;
-    plates: faces lines points wireframes stipples shaded_strokes clipped_strokes polygon_offsets
+    plates: faces lines points wireframes stipples shaded_strokes polygon_offsets
         outline_offsets depth_ties pixel_lighting;
 }
 

@@ -47,10 +47,11 @@ pub fn wireframes(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
     })
 }
 
+/// Separate lines only: a polygon's pattern may start at any edge, and along a strip Mesa's count drifts.
 pub fn stipples(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
-    plates(dice, meshes, "lines line_strip line_loop polygon quads", |dice| {
+    plates(dice, meshes, "lines", |dice| {
         let stipple = json!({"pattern": dice.pick(&[0x00ff, 0x0f0f, 0x1c7f]), "factor": dice.integer(1, 3)});
-        json!({"line_stipple": stipple, "polygon_mode": "line", "line_width": dice.pick(&[1, 3])})
+        json!({"line_stipple": stipple, "line_width": dice.pick(&[1, 3])})
     })
 }
 
@@ -95,27 +96,16 @@ pub fn pixel_lighting(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
     })
 }
 
-/// Lines, points and outlines are shaded, clipped and blended as faces are.
+/// Lines, points and outlines are lit and blended as faces are. Clip planes and generated coordinates are
+/// left out: with those, the reference's strokes vary with the scenes that it drew before.
 pub fn shaded_strokes(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
     plates(dice, meshes, "points lines line_loop polygon quads", |dice| {
-        let parts = [
-            states::lighting,
-            states::color_material,
-            states::generated_coordinates,
-            states::blending,
-            states::alpha_test,
-        ];
+        let parts = [states::lighting, states::color_material, states::blending, states::alpha_test];
         let stroke = json!({
             "polygon_mode": dice.word("line point"), "line_width": dice.pick(&[1, 3]),
             "point_size": dice.pick(&[3, 8]), "depth": {"func": "always"},
         });
         merged(dice.pick(&parts)(dice), stroke)
-    })
-}
-
-pub fn clipped_strokes(dice: &mut Dice, meshes: &mut Value) -> Vec<Value> {
-    plates(dice, meshes, "points lines line_strip", |dice| {
-        merged(states::clip_planes(dice), json!({"line_width": dice.pick(&[1, 3]), "point_size": 8}))
     })
 }
 

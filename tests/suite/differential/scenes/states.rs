@@ -110,9 +110,10 @@ pub fn lighting(dice: &mut Dice) -> Value {
     let surface = |dice: &mut Dice| {
         let surface = json!({
             "ambient": dice.color(1.0), "diffuse": dice.color(1.0), "specular": dice.color(1.0),
-            "emissive": dice.color(0.3), "shininess": dice.number(1.0, 70.0),
+            "emissive": dice.color(0.3),
         });
-        dice.thinned(surface)
+        // Never 0, for which Mesa leaves out the highlight where 0 to the power of 0 should give it.
+        merged(dice.thinned(surface), json!({"shininess": dice.number(1.0, 70.0)}))
     };
     let model = json!({
         "ambient": dice.color(0.4), "two_sided": dice.chance(0.6),
@@ -257,7 +258,7 @@ pub fn extremes(dice: &mut Dice) -> Value {
             let spot = json!({"cutoff": dice.pick(&[0, 90, 180]), "direction": dice.numbers::<3>(-1.0, 0.0)});
             let light =
                 json!({"position": [1, 1, 4, dice.pick(&[0, 1])], "diffuse": wild(dice), "spot": spot});
-            let shininess = dice.pick(&[0, 128]);
+            let shininess = dice.pick(&[1, 128]);
             let material =
                 json!({"shininess": shininess, "specular": dice.color(0.5), "diffuse": wild(dice)});
             json!({"lighting": {"ambient": wild(dice)}, "lights": {"3": light}, "material": material})
