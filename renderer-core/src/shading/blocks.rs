@@ -202,8 +202,8 @@ pub(crate) fn user_block(shader: &Shader, shading: Shading, bytes: &mut Vec<u8>)
     bytes.resize(resources.uniform_bytes, 0);
     for member in &resources.uniforms {
         let names = || (shader.name().to_owned(), member.name.clone());
-        let Some((shape, value)) = shading.user_uniforms().find_map(|uniforms| uniforms.get(&member.name))
-        else {
+        let mut sources = shading.user_uniforms().chain([&shader.0.defaults]);
+        let Some((shape, value)) = sources.find_map(|uniforms| uniforms.get(&member.name)) else {
             let (shader, uniform) = names();
             return Err(ShaderError::MissingUniform { shader, uniform });
         };

@@ -167,3 +167,8 @@ fn encode_srgb(light: vec3f) -> vec3f {
     let level = saturate(light);
     return select(1.055 * pow(level, vec3f(1.0 / 2.4)) - 0.055, 12.92 * level, level <= vec3f(0.0031308));
 }
+
+fn decode_srgb(encoded: vec3f) -> vec3f {
+    let level = saturate(encoded);
+    return select(pow((level + 0.055) / 1.055, vec3f(2.4)), level / 12.92, level <= vec3f(0.04045));
+}

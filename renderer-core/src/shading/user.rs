@@ -4,6 +4,7 @@ use super::interface::{Interface, Resources};
 use super::reflect;
 use crate::TextureKind;
 use crate::state::hash::BitHash;
+use crate::state::{Uniforms, UserAttribute};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Weak};
@@ -34,11 +35,13 @@ use std::sync::{Arc, Weak};
 #[derive(Clone)]
 pub struct Shader(pub(crate) Arc<UserShader>);
 
+#[derive(Clone)]
 pub(crate) struct UserShader {
     pub name: String,
     pub body: String,
     pub interface: Interface,
     pub resources: Resources,
+    pub defaults: Uniforms,
 }
 
 impl Shader {
@@ -47,7 +50,14 @@ impl Shader {
         let (name, body) = (name.into(), wgsl.into());
         let body = body.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(body);
         let (interface, resources) = reflect::reflect(&name, &body)?;
-        Ok(Self(Arc::new(UserShader { name, body, interface, resources })))
+        Ok(Self(Arc::new(UserShader { name, body, interface, resources, defaults: Uniforms::default() })))
+    }
+
+    /// A shader of the same text, whose uniforms take this attribute's values where no attribute in force
+    /// sets them.
+    pub fn with_default(mut self, attribute: impl UserAttribute) -> Self {
+        attribute.uniforms(&mut Arc::make_mut(&mut self.0).defaults);
+        self
     }
 
     /// The name that it was given.

@@ -78,7 +78,7 @@ impl BitHash for UserValue {
 }
 
 /// The named values of one [`UserAttribute`].
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Uniforms {
     members: Vec<(&'static str, UniformShape, std::ops::Range<usize>)>,
     bytes: Vec<u8>,
