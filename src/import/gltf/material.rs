@@ -12,6 +12,9 @@ use drawstate_core::glam::{Affine2, Vec2};
 use drawstate_core::state::{Color, Filter, MipmapFilter, Sampler, Wrap};
 use std::collections::HashMap;
 
+/// The share of what lies behind that shows through a fully transmitting material.
+const CLEAREST_GLASS: f32 = 0.8;
+
 pub(super) struct Materials<'a> {
     document: &'a Document<'a>,
     folder: &'a Folder,
@@ -57,7 +60,7 @@ impl<'a> Materials<'a> {
             Some(info) if is_needed => self.slot(info),
             _ => Ok(None),
         };
-        Ok(Material {
+        let mut material = Material {
             name: schema.name.clone(),
             base_color: surface.base_color_factor.map_or(Color::WHITE, Color::from).clamped(),
             metallic: surface.metallic_factor.unwrap_or(1.0).clamp(0.0, 1.0),
@@ -84,7 +87,15 @@ impl<'a> Materials<'a> {
             unlit: !is_lit,
             linear_colors: true,
             ..Material::default()
-        })
+        };
+        // Drawn opaque, glass would hide what it is there to show. A map may leave any part solid.
+        let glass = &extensions.transmission;
+        let is_even = glass.transmission_texture.is_none() && surface.metallic_roughness_texture.is_none();
+        let passed = glass.transmission_factor.clamp(0.0, 1.0) * (1.0 - material.metallic);
+        if is_lit && is_even && passed > 0.0 && material.alpha_mode == AlphaMode::Opaque {
+            (material.alpha_mode, material.base_color.a) = (AlphaMode::Blend, 1.0 - CLEAREST_GLASS * passed);
+        }
+        Ok(material)
     }
 
     fn slot(&mut self, info: &TextureInfo) -> Result<Option<TextureSlot>> {

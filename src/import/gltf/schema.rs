@@ -84,6 +84,7 @@ objects! {
         base_color_factor: Option<[f32; 4]>, metallic_factor: Option<f32>, roughness_factor: Option<f32>,
         base_color_texture: Slot, metallic_roughness_texture: Slot
     }
+    Transmission { ; transmission_factor: f32, transmission_texture: Slot }
     EmissiveStrength { ; emissive_strength: Option<f32> }
     TextureInfo {
         index: Whole;
@@ -113,6 +114,8 @@ pub(super) struct MaterialExtensions {
     pub unlit: Option<serde::de::IgnoredAny>,
     #[serde(rename = "KHR_materials_emissive_strength", default)]
     pub emissive_strength: EmissiveStrength,
+    #[serde(rename = "KHR_materials_transmission", default)]
+    pub transmission: Transmission,
 }
 
 #[derive(Default, Deserialize)]
