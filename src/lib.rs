@@ -2,6 +2,19 @@
 
 pub use drawstate_core::*;
 
+mod alpha_mode;
+pub use alpha_mode::AlphaMode;
+
+pub mod physical;
+pub use physical::PhysicalMaterial;
+
+pub mod studio;
+
+#[cfg(any(feature = "gltf", feature = "obj", feature = "stl", feature = "ply"))]
+mod model_scene;
+#[cfg(any(feature = "gltf", feature = "obj", feature = "stl", feature = "ply"))]
+pub use model_scene::{Shading, UploadedModel};
+
 mod backend;
 pub use backend::{Backend, Options, UnknownBackend};
 #[cfg(feature = "null")]

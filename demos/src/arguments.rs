@@ -2,7 +2,7 @@
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
-use drawstate::{Backend, Options};
+use drawstate::{Backend, Options, Shading};
 use std::path::PathBuf;
 
 /// Draws models and scene files on OpenGL and Vulkan, with no display.
@@ -75,6 +75,9 @@ pub struct Picture {
     /// Samples for each pixel; 1 turns multisampling off [default: the input's own]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=64))]
     pub samples: Option<u32>,
+    /// How a model's materials are drawn [default: physical for glTF, classic for the others]
+    #[arg(long, value_parser = shading())]
+    pub shading: Option<Shading>,
     #[command(flatten)]
     pub driver: Driver,
 }
@@ -99,6 +102,11 @@ impl Driver {
 fn backend() -> impl TypedValueParser<Value = Backend> {
     let names = [Backend::Auto].into_iter().chain(Backend::compiled()).map(|backend| backend.to_string());
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Backend>())
+}
+
+fn shading() -> impl TypedValueParser<Value = Shading> {
+    PossibleValuesParser::new(["classic", "physical"])
+        .map(|name| if name == "classic" { Shading::Classic } else { Shading::Physical })
 }
 
 /// Checked before anything is drawn. It also keeps a slip of the hand from overwriting a model.

@@ -25,7 +25,7 @@ struct Side {
 }
 
 pub fn run(arguments: &Compare) -> Result<Comparison<'_>> {
-    let input = input::open(arguments.input.as_deref())?;
+    let input = input::open(arguments.input.as_deref(), &arguments.picture)?;
     let draw = |backend| {
         let shot = shoot(&input, backend, &arguments.picture)?;
         Result::<_>::Ok((Side { backend, device: shot.renderer.info().clone(), stats: shot.stats }, shot))

@@ -11,6 +11,8 @@ pub enum Error {
     #[error(transparent)]
     Renderer(#[from] drawstate::Error),
     #[error(transparent)]
+    Import(#[from] drawstate::ImportError),
+    #[error(transparent)]
     SceneFile(#[from] SceneFileError),
     #[error("{}: an input's name ends in one of {known}", path.display())]
     UnknownInput { path: PathBuf, known: String },

@@ -1,7 +1,8 @@
 //! Things that can be put on any renderer and drawn.
 
+use crate::arguments::Picture;
 use crate::error::{Error, Result};
-use crate::{scene_file, showcase};
+use crate::{model, scene_file, showcase};
 use drawstate::{Device, Pass, TargetOptions};
 use std::path::Path;
 
@@ -26,13 +27,14 @@ pub struct Named {
     pub input: Box<dyn Input>,
 }
 
-type Opener = fn(&Path) -> Result<Box<dyn Input>>;
+type Opener = fn(&Path, &Picture) -> Result<Box<dyn Input>>;
 
 /// Each kind of file, by its extensions.
-const KINDS: &[(&[&str], Opener)] = &[(&["json"], scene_file::open)];
+const KINDS: &[(&[&str], Opener)] =
+    &[(&["gltf", "glb", "obj", "stl", "ply"], model::open), (&["json"], |path, _| scene_file::open(path))];
 
 /// Reads a file, or with none gives the showcase.
-pub fn open(path: Option<&Path>) -> Result<Named> {
+pub fn open(path: Option<&Path>, picture: &Picture) -> Result<Named> {
     let Some(path) = path else {
         return Ok(Named { name: "showcase".into(), input: Box::new(showcase::Showcase) });
     };
@@ -43,5 +45,5 @@ pub fn open(path: Option<&Path>) -> Result<Named> {
         let known: Vec<_> = KINDS.iter().flat_map(|kind| kind.0).map(|known| format!(".{known}")).collect();
         Error::UnknownInput { path: path.into(), known: known.join(" ") }
     })?;
-    Ok(Named { name: path.display().to_string(), input: open(path)? })
+    Ok(Named { name: path.display().to_string(), input: open(path, picture)? })
 }

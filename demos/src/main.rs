@@ -5,6 +5,7 @@ mod compare;
 mod error;
 mod info;
 mod input;
+mod model;
 mod render;
 mod scene_file;
 mod sheet;

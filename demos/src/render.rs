@@ -13,7 +13,7 @@ pub struct Shot {
 }
 
 pub fn run(arguments: &Render) -> Result<()> {
-    let input = input::open(arguments.input.as_deref())?;
+    let input = input::open(arguments.input.as_deref(), &arguments.picture)?;
     Ok(shoot(&input, arguments.backend, &arguments.picture)?.image.save(&arguments.output)?)
 }
 

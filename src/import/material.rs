@@ -1,5 +1,6 @@
 //! One material for all formats, with the inputs of both classic and metallic-roughness shading.
 
+use crate::AlphaMode;
 use drawstate_core::glam::Affine2;
 use drawstate_core::state::{Color, Sampler};
 
@@ -49,20 +50,6 @@ pub struct Material {
     /// True for glTF: factors and vertex colours are linear, the base colour and emissive images are
     /// sRGB, and the result needs encoding. Otherwise all colours are shaded and shown as stored.
     pub linear_colors: bool,
-}
-
-/// What a material's opacity does.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum AlphaMode {
-    /// Nothing.
-    Opaque,
-    /// Pixels are opaque from the cutoff up, and not drawn below it.
-    Mask {
-        /// The least opacity that is drawn.
-        cutoff: f32,
-    },
-    /// It blends the part over what lies behind.
-    Blend,
 }
 
 /// An image as a material uses it.

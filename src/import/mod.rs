@@ -40,8 +40,9 @@ mod ply;
 #[cfg(feature = "stl")]
 mod stl;
 
+pub use crate::AlphaMode;
 pub use error::{ImportError, Problem};
-pub use material::{AlphaMode, Material, TextureSlot};
+pub use material::{Material, TextureSlot};
 pub use model::{Model, Node, Part};
 
 use error::Result;
