@@ -46,7 +46,7 @@ impl Backend {
     }
 
     #[allow(unused_variables, reason = "a build may have no driver at all")]
-    fn start(self, options: DriverOptions) -> DriverResult<Box<dyn Driver>> {
+    pub(crate) fn start(self, options: DriverOptions) -> DriverResult<Box<dyn Driver>> {
         match self {
             #[cfg(feature = "vulkan")]
             Self::Vulkan => Ok(Box::new(drawstate_vulkan::VulkanDriver::headless(options)?)),
@@ -112,6 +112,16 @@ impl IntoDriver for Backend {
 
 impl IntoDriver for Options {
     fn into_driver(self) -> Result<Box<dyn Driver>> {
+        self.choose(Backend::start)
+    }
+}
+
+impl Options {
+    /// Settles what `Auto` means, and has `start` start that.
+    pub(crate) fn choose(
+        self,
+        start: impl Fn(Backend, DriverOptions) -> DriverResult<Box<dyn Driver>>,
+    ) -> Result<Box<dyn Driver>> {
         let Self { mut backend, validation, baseline } = self;
         if let Some(name) = env::var_os(VARIABLE).filter(|name| backend == Backend::Auto && !name.is_empty())
         {
@@ -127,7 +137,7 @@ impl IntoDriver for Options {
             if backend == Backend::Auto { &[Backend::Vulkan, Backend::Gl] } else { &[backend][..] };
         best(
             candidates,
-            |backend| backend.start(DriverOptions { validation, baseline }),
+            |backend| start(backend, DriverOptions { validation, baseline }),
             |driver| driver.info().kind,
         )
     }

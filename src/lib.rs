@@ -20,7 +20,11 @@ pub use backend::{Backend, Options, UnknownBackend};
 #[cfg(feature = "null")]
 pub use drawstate_null as null;
 
+mod orbit;
 pub mod shapes;
+pub use orbit::Orbit;
+#[cfg(any(feature = "gl", feature = "vulkan", feature = "winit"))]
+pub mod window;
 
 mod image_file;
 #[cfg(any(feature = "gltf", feature = "obj", feature = "stl", feature = "ply"))]

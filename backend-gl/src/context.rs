@@ -1,8 +1,8 @@
 //! A context and its functions.
 
 use crate::debug::ErrorLog;
-use crate::egl::{EglContext, GlApi};
 use crate::features::{Features, Loader};
+use crate::native::NativeContext;
 use crate::quirks::Quirks;
 use drawstate_core::driver::{DriverOptions, DriverResult};
 use glow::HasContext;
@@ -96,21 +96,21 @@ impl Deref for Gl {
 pub(crate) struct Context {
     // Dropped first, as glow then unhooks its debug callback from whichever context is current.
     gl: Gl,
-    egl: EglContext,
+    pub native: NativeContext,
 }
 
 impl Context {
-    pub fn headless(options: DriverOptions, api: GlApi) -> DriverResult<Self> {
-        let egl = EglContext::headless(options, api)?;
-        // SAFETY: the context was just made current, at one of those versions.
-        let gl = unsafe { Gl::load(&|name| egl.function(name), options) };
+    pub fn new(native: NativeContext, options: DriverOptions) -> DriverResult<Self> {
+        native.make_current()?;
+        // SAFETY: the context is current, and was asked for at one of those versions.
+        let gl = unsafe { Gl::load(&|name| native.function(name), options) };
         gl.set_conventions();
-        Ok(Self { gl, egl })
+        Ok(Self { gl, native })
     }
 
     /// The functions, for a call outside a pass.
     pub fn current(&self) -> DriverResult<&Gl> {
-        self.egl.make_current().map(|()| &self.gl)
+        self.native.make_current().map(|()| &self.gl)
     }
 
     /// The functions, for a call inside a pass: beginning the pass made the context current.

@@ -5,15 +5,21 @@ use crate::context::{Context, Gl};
 use crate::fence::Fences;
 use crate::layout::Layout;
 use crate::mipmap::MipmapMaker;
+use crate::native::unavailable;
+use crate::platform::{self, Handles};
+use crate::present::{GlFramebuffer, Presenter};
 use crate::read::{Read, Reader};
 use crate::sampler::Sampler;
 use crate::target::{self, Target};
 use crate::texture::{Image, Texture};
+use crate::window::Window;
 use crate::{GlApi, capabilities, convert, shader};
 use drawstate_core::driver::*;
 use drawstate_core::state::Rect;
 use glow::HasContext;
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
 use slab::Slab;
+use std::sync::Arc;
 
 /// A [`Driver`] on an OpenGL context of its own. It stays on the thread that made it.
 pub struct GlDriver {
@@ -32,15 +38,39 @@ pub struct GlDriver {
     fences: Fences,
     mipmaps: MipmapMaker,
     reader: Reader,
+    presenter: Presenter,
+    window: Option<Window>,
 }
 
 impl GlDriver {
-    /// Starts with no window or display, through EGL. A GPU is preferred to a software rasteriser.
+    /// Starts with no window or display, through EGL, or else on a hidden window. A GPU is preferred to a
+    /// software rasteriser.
     ///
     /// # Errors
     /// [`DriverError::Unavailable`] says why each device failed, and what to install.
     pub fn headless(options: DriverOptions, api: GlApi) -> DriverResult<Self> {
-        let context = Context::headless(options, api)?;
+        Self::new(
+            Context::new(platform::headless(options, api).map_err(unavailable)?, options)?,
+            options,
+            None,
+        )
+    }
+
+    /// Starts on the device that drives `window`, presents to it, and keeps it alive.
+    ///
+    /// # Errors
+    /// As for [`headless`](Self::headless).
+    pub fn windowed<W>(options: DriverOptions, api: GlApi, window: Arc<W>) -> DriverResult<Self>
+    where
+        W: HasWindowHandle + HasDisplayHandle + ?Sized + 'static,
+    {
+        let handles = Handles::of(window).map_err(DriverError::no_handle)?;
+        let window = Window::new(matches!(handles.display, RawDisplayHandle::Wayland(_)));
+        let native = platform::windowed(handles, options, api).map_err(unavailable)?;
+        Self::new(Context::new(native, options)?, options, Some(window))
+    }
+
+    fn new(context: Context, options: DriverOptions, window: Option<Window>) -> DriverResult<Self> {
         let gl = context.current()?;
         let (info, capabilities) = (capabilities::info(gl), capabilities::query(gl, options.baseline)?);
         gl.check_calls()?;
@@ -59,6 +89,8 @@ impl GlDriver {
             fences: Fences::default(),
             mipmaps: MipmapMaker::new(),
             reader: Reader::new(),
+            presenter: Presenter::default(),
+            window,
         })
     }
 
@@ -236,6 +268,14 @@ impl Driver for GlDriver {
 
     fn finish_read(&mut self, read: ReadId) -> DriverResult<Vec<u8>> {
         self.reads.remove(read.0 as usize).finish(self.context.current()?)
+    }
+
+    fn present(&mut self, picture: TextureId, vsync: bool) -> DriverResult<()> {
+        let (gl, picture) = (self.context.current()?, &self.textures[picture.0 as usize]);
+        let ([width, height, _], window) = (picture.description.size, self.window.as_mut());
+        window.ok_or(DriverError::NoWindow)?.present(&self.context.native, [width, height], vsync, |size| {
+            self.presenter.copy(gl, picture, GlFramebuffer::new(0, size))
+        })
     }
 
     fn submit(&mut self) -> DriverResult<()> {

@@ -26,6 +26,7 @@
 //! - **Multisampling.** Such a target draws into renderbuffers, and is resolved by blits.
 //! - **The current context.** Calls outside a pass make their context current if it is not, so drivers can
 //!   share a thread. Calls inside a pass check nothing: no other context may be used until it ends.
+//! - **Windows.** A window's row 0 is its bottom, so the one draw that presents turns the picture over.
 //! - **Errors.** OpenGL reports them late, so most come from `submit`.
 //!
 //! `quirks.rs` lists what particular versions, drivers and libraries need beyond this.
@@ -37,18 +38,22 @@ mod context;
 mod convert;
 mod debug;
 mod driver;
-mod egl;
 mod features;
 mod fence;
 mod fullscreen;
 mod layout;
 mod mipmap;
+mod native;
+mod platform;
+mod present;
 mod quirks;
 mod read;
 mod sampler;
 mod shader;
 mod target;
 mod texture;
+mod window;
 
 pub use driver::GlDriver;
-pub use egl::GlApi;
+pub use native::GlApi;
+pub use present::GlFramebuffer;

@@ -12,6 +12,8 @@
 //! | NVIDIA | A context has the version that was asked for, and no more | The newest is asked for first |
 //! | NVIDIA | A clear or blit may check the last program against textures that have changed since, and warn | Passes and copies start with no program |
 //! | EGL | A device has one display in a process, and terminating it ends all of its contexts | Displays are kept for good |
+//! | EGL | A window system's display outlives its connection, and is then used with the next | The last context on it terminates it |
+//! | Wayland | A swap that waits for the display never returns while the window is hidden | No swap waits |
 //! | libglvnd | Any function name gets an address, which misleads glow's choice of suffix | Optional functions are loaded by version and extension |
 //! | naga | Desktop fragment shaders declare `gl_FragCoord` invariant, which only outputs need | The declaration is removed |
 

@@ -24,6 +24,11 @@ impl Sampler {
         Ok(Self { color, depth })
     }
 
+    pub fn destroy(self, gl: &Gl) {
+        // SAFETY: the context is current. OpenGL passes over a name that is already deleted.
+        [self.color, self.depth].into_iter().for_each(|sampler| unsafe { gl.delete_sampler(sampler) });
+    }
+
     #[inline]
     pub fn bind(&self, gl: &Gl, unit: u32, format: TexelFormat) {
         // SAFETY: the context is current.

@@ -107,6 +107,10 @@ pub enum Call {
         attachment: Attachment,
     },
     FinishRead(ReadId),
+    Present {
+        picture: TextureId,
+        vsync: bool,
+    },
     Submit,
     Finished {
         at_least: u64,

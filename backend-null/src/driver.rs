@@ -234,6 +234,11 @@ impl Driver for NullDriver {
         Ok(vec![0; self.reads.remove(read.0 as usize)])
     }
 
+    fn present(&mut self, picture: TextureId, vsync: bool) -> DriverResult<()> {
+        self.record(|| Call::Present { picture, vsync });
+        Ok(())
+    }
+
     fn submit(&mut self) -> DriverResult<()> {
         self.record(|| Call::Submit);
         self.submitted += 1;

@@ -1,6 +1,6 @@
 //! Chooses a physical device.
 
-use crate::instance::unavailable;
+use crate::instance::{Instance, unavailable};
 use crate::quirks::Quirks;
 use ash::vk;
 use drawstate_core::driver::{DeviceInfo, DeviceKind, DriverResult};
@@ -18,13 +18,14 @@ pub(crate) struct Adapter {
 
 impl Adapter {
     /// The usable devices, best first. There is at least one.
-    pub fn ranked(instance: &ash::Instance) -> DriverResult<Vec<Self>> {
+    pub fn ranked(instance: &Instance) -> DriverResult<Vec<Self>> {
         // SAFETY: the instance is alive.
-        let devices = unsafe { instance.enumerate_physical_devices() }
+        let devices = unsafe { instance.raw.enumerate_physical_devices() }
             .map_err(|error| unavailable(format!("Vulkan found no device: {error:?}")))?;
         let (mut usable, mut reasons) = (Vec::new(), vec!["Vulkan found no usable device".to_owned()]);
         for device in devices {
-            match Self::examine(instance, device) {
+            let presents = |family| instance.surface.as_ref().is_none_or(|it| it.can_present(device, family));
+            match Self::examine(&instance.raw, device, presents) {
                 Ok(adapter) => usable.push(adapter),
                 Err(reason) => reasons.push(reason),
             }
@@ -38,7 +39,12 @@ impl Adapter {
         if usable.is_empty() { Err(unavailable(reasons.join("; "))) } else { Ok(usable) }
     }
 
-    fn examine(instance: &ash::Instance, raw: vk::PhysicalDevice) -> Result<Self, String> {
+    /// Takes the first graphics queue family that `suits`.
+    pub fn examine(
+        instance: &ash::Instance,
+        raw: vk::PhysicalDevice,
+        suits: impl Fn(u32) -> bool,
+    ) -> Result<Self, String> {
         // SAFETY: the device belongs to the instance.
         let (properties, families) = unsafe {
             (
@@ -51,10 +57,10 @@ impl Adapter {
         if version < vk::API_VERSION_1_3 {
             return Err(format!("{name} has only {api}"));
         }
-        let queue_family = families
-            .iter()
-            .position(|family| family.queue_flags.contains(vk::QueueFlags::GRAPHICS))
-            .ok_or_else(|| format!("{name} has no graphics queue"))? as u32;
+        let (queue_family, _) = (0..)
+            .zip(families)
+            .find(|(index, family)| family.queue_flags.contains(vk::QueueFlags::GRAPHICS) && suits(*index))
+            .ok_or_else(|| format!("{name} has no graphics queue that suits"))?;
 
         let mut driver = vk::PhysicalDeviceDriverProperties::default();
         let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);

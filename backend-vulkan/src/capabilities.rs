@@ -2,6 +2,7 @@
 
 use crate::adapter::Adapter;
 use crate::convert::Checked;
+use crate::instance::{Instance, lists};
 use ash::{ext, khr, vk};
 use drawstate_core::driver::{Capabilities, DriverResult, Field, Fields, ProvokingVertex};
 use std::ffi::CStr;
@@ -19,6 +20,8 @@ pub(crate) struct Features {
     pub line_extension: Option<&'static CStr>,
     pub rectangular_lines: bool,
     pub last_provoking_vertex: bool,
+    /// What the device has of the parts that a portability subset may lack, if it is one.
+    pub subset: Option<vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static>>,
 }
 
 impl Features {
@@ -27,8 +30,7 @@ impl Features {
         // SAFETY: the device belongs to the instance.
         let extensions = unsafe { instance.enumerate_device_extension_properties(adapter.raw) }
             .checked("listing extensions")?;
-        let offered =
-            |name: &CStr| extensions.iter().any(|found| found.extension_name_as_c_str() == Ok(name));
+        let offered = |name: &CStr| lists(&extensions, name);
         let line_extension = [khr::line_rasterization::NAME, ext::line_rasterization::NAME]
             .into_iter()
             .find(|name| offered(name));
@@ -36,7 +38,11 @@ impl Features {
         let mut dynamic3 = vk::PhysicalDeviceExtendedDynamicState3FeaturesEXT::default();
         let mut lines = vk::PhysicalDeviceLineRasterizationFeaturesKHR::default();
         let mut provoking = vk::PhysicalDeviceProvokingVertexFeaturesEXT::default();
+        let mut subset = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
         let mut chain = vk::PhysicalDeviceFeatures2::default();
+        if offered(khr::portability_subset::NAME) {
+            chain = chain.push_next(&mut subset);
+        }
         if offered(ext::extended_dynamic_state3::NAME) {
             chain = chain.push_next(&mut dynamic3);
         }
@@ -48,18 +54,15 @@ impl Features {
         }
         // SAFETY: the chain holds only structures of extensions that the device has.
         unsafe { instance.get_physical_device_features2(adapter.raw, &mut chain) };
-        let found = chain.features;
+        let mut found = chain.features;
+        subset.p_next = std::ptr::null_mut();
+        let subset = offered(khr::portability_subset::NAME).then_some(subset);
+        found.fill_mode_non_solid &= subset.map_or(vk::TRUE, |subset| subset.point_polygons);
 
-        let essential = vk::PhysicalDeviceFeatures {
-            large_points: found.large_points,
-            sampler_anisotropy: found.sampler_anisotropy,
-            full_draw_index_uint32: found.full_draw_index_uint32,
-            ..Default::default()
-        };
+        let plain = Self { subset, ..Self::without_extensions(&found, baseline) };
         if baseline {
-            return Ok(Self { core: essential, ..Self::default() });
+            return Ok(plain);
         }
-        let multi_draw = found.multi_draw_indirect & found.draw_indirect_first_instance;
         let dynamic3 = [
             (Field::BlendEnabled, dynamic3.extended_dynamic_state3_color_blend_enable),
             (Field::BlendEquations, dynamic3.extended_dynamic_state3_color_blend_equation),
@@ -68,21 +71,35 @@ impl Features {
         ];
         Ok(Self {
             core: vk::PhysicalDeviceFeatures {
-                multi_draw_indirect: multi_draw,
-                draw_indirect_first_instance: multi_draw,
-                fill_mode_non_solid: found.fill_mode_non_solid,
                 wide_lines: found.wide_lines & lines.bresenham_lines,
-                ..essential
+                ..plain.core
             },
             dynamic3: dynamic3.iter().filter(|(_, has)| *has == vk::TRUE).map(|(field, _)| *field).collect(),
             line_extension: line_extension.filter(|_| lines.bresenham_lines == vk::TRUE),
             rectangular_lines: lines.rectangular_lines == vk::TRUE,
             last_provoking_vertex: provoking.provoking_vertex_last == vk::TRUE,
+            subset,
         })
     }
 
+    /// What is of use among the features of Vulkan 1.0 that were `found`.
+    pub fn without_extensions(found: &vk::PhysicalDeviceFeatures, baseline: bool) -> Self {
+        let optional = vk::Bool32::from(!baseline);
+        let multi_draw = optional & found.multi_draw_indirect & found.draw_indirect_first_instance;
+        let core = vk::PhysicalDeviceFeatures {
+            large_points: found.large_points,
+            sampler_anisotropy: found.sampler_anisotropy,
+            full_draw_index_uint32: found.full_draw_index_uint32,
+            multi_draw_indirect: multi_draw,
+            draw_indirect_first_instance: multi_draw,
+            fill_mode_non_solid: optional & found.fill_mode_non_solid,
+            ..Default::default()
+        };
+        Self { core, ..Self::default() }
+    }
+
     /// Starts a device that has these features and one graphics queue.
-    pub fn create_device(&self, instance: &ash::Instance, adapter: &Adapter) -> DriverResult<ash::Device> {
+    pub fn create_device(&self, instance: &Instance, adapter: &Adapter) -> DriverResult<ash::Device> {
         let mut vulkan12 = vk::PhysicalDeviceVulkan12Features::default().timeline_semaphore(true);
         let mut vulkan13 =
             vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
@@ -105,7 +122,12 @@ impl Features {
             .enabled_features(&self.core)
             .push_next(&mut vulkan12)
             .push_next(&mut vulkan13);
-        let mut extensions = Vec::new();
+        let mut extensions = Vec::from_iter(instance.surface.as_ref().map(|_| khr::swapchain::NAME.as_ptr()));
+        let mut subset = self.subset;
+        if let Some(subset) = &mut subset {
+            extensions.push(khr::portability_subset::NAME.as_ptr());
+            info = info.push_next(subset);
+        }
         if !self.dynamic3.is_empty() {
             extensions.push(ext::extended_dynamic_state3::NAME.as_ptr());
             info = info.push_next(&mut dynamic3);
@@ -119,7 +141,7 @@ impl Features {
             info = info.push_next(&mut provoking);
         }
         // SAFETY: each feature is required by Vulkan 1.3 or was reported by this device.
-        unsafe { instance.create_device(adapter.raw, &info.enabled_extension_names(&extensions), None) }
+        unsafe { instance.raw.create_device(adapter.raw, &info.enabled_extension_names(&extensions), None) }
             .checked("starting the device")
     }
 

@@ -15,21 +15,26 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// Blocks start small, for small programs, and double up to the larger size.
 const MEMORY_BLOCK_SIZES: [u64; 2] = [8 << 20, 64 << 20];
 
-/// A device that is destroyed when dropped.
-pub(crate) struct Device(ash::Device);
+/// A device that is destroyed when dropped, unless it is a host's.
+pub(crate) struct Device {
+    raw: ash::Device,
+    owned: bool,
+}
 
 impl Deref for Device {
     type Target = ash::Device;
     #[inline]
     fn deref(&self) -> &ash::Device {
-        &self.0
+        &self.raw
     }
 }
 
 impl Drop for Device {
     fn drop(&mut self) {
-        // SAFETY: each object of the device keeps the context alive, so none is left.
-        unsafe { self.0.destroy_device(None) };
+        if self.owned {
+            // SAFETY: each object of the device keeps the context alive, so none is left.
+            unsafe { self.raw.destroy_device(None) };
+        }
     }
 }
 
@@ -47,12 +52,11 @@ pub(crate) struct Context {
 
 impl Context {
     /// Starts the best device that will start.
-    pub fn headless(options: DriverOptions) -> DriverResult<Arc<Self>> {
-        let instance = Instance::new(options.validation)?;
+    pub fn start(instance: Instance, options: DriverOptions) -> DriverResult<Arc<Self>> {
         let mut failures = Vec::new();
-        for adapter in Adapter::ranked(&instance.raw)? {
+        for adapter in Adapter::ranked(&instance)? {
             let started = Features::choose(&instance.raw, &adapter, options.baseline).and_then(|features| {
-                Ok((Device(features.create_device(&instance.raw, &adapter)?), features))
+                Ok((Device { raw: features.create_device(&instance, &adapter)?, owned: true }, features))
             });
             match started {
                 Ok((device, features)) => return Self::new(instance, adapter, features, device),
@@ -76,7 +80,7 @@ impl Context {
         let [first, largest] = MEMORY_BLOCK_SIZES;
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
-            device: device.0.clone(),
+            device: device.raw.clone(),
             physical_device: adapter.raw,
             debug_settings: Default::default(),
             buffer_device_address: false,
@@ -112,11 +116,14 @@ impl Context {
 
     /// What this device can do with images of `format`.
     pub fn format_features(&self, format: TexelFormat) -> vk::FormatFeatureFlags {
-        // SAFETY: the device belongs to the instance, and the format is part of Vulkan 1.0.
-        unsafe {
-            self.instance.raw.get_physical_device_format_properties(self.adapter.raw, self.format(format))
-        }
-        .optimal_tiling_features
+        self.features_of(self.format(format))
+    }
+
+    /// The same for any of Vulkan's formats.
+    pub fn features_of(&self, format: vk::Format) -> vk::FormatFeatureFlags {
+        // SAFETY: the device belongs to the instance.
+        unsafe { self.instance.raw.get_physical_device_format_properties(self.adapter.raw, format) }
+            .optimal_tiling_features
     }
 
     /// The first of `formats` that this device cannot blend into.

@@ -19,6 +19,7 @@ impl<T> Checked<T> for VkResult<T> {
             | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY
             | vk::Result::ERROR_OUT_OF_POOL_MEMORY => DriverError::OutOfMemory,
             vk::Result::ERROR_DEVICE_LOST => DriverError::DeviceLost,
+            vk::Result::ERROR_SURFACE_LOST_KHR => DriverError::SurfaceLost,
             _ => DriverError::Api(format!("{error:?} while {doing}")),
         })
     }

@@ -11,7 +11,6 @@ use crate::texture::{SAMPLED_LAYOUT, Texture};
 use crate::texture_table::TextureTable;
 use ash::vk::{self, DescriptorType};
 use drawstate_core::driver::*;
-use drawstate_core::state::{Filter, MipmapFilter};
 use foldhash::HashMap;
 use slab::Slab;
 use smallvec::SmallVec;
@@ -30,14 +29,6 @@ const PLACEHOLDER_TEXTURE: TextureDescription = TextureDescription {
     size: [1; 3],
     levels: 1,
     attachment: false,
-};
-const PLACEHOLDER_SAMPLER: SamplerDescription = SamplerDescription {
-    mag: Filter::Nearest,
-    min: Filter::Nearest,
-    mipmap: MipmapFilter::None,
-    address: [AddressMode::Repeat; 3],
-    anisotropy: 1,
-    compare: None,
 };
 
 const _: () = assert!(UNIFORM_GROUP == 0 && TEXTURE_GROUP == 1);
@@ -134,7 +125,7 @@ pub(crate) struct Descriptors {
     /// Arrays of integers hash in one step, unlike arrays of options.
     textures: Sets<[u64; UNITS]>,
     /// What empty units hold. Some drivers read all descriptors of a set, even unused or stale ones.
-    placeholder: TextureBinding,
+    pub placeholder: TextureBinding,
 }
 
 impl Descriptors {
@@ -146,7 +137,7 @@ impl Descriptors {
     ) -> DriverResult<Self> {
         let placeholder = TextureBinding {
             texture: table.insert(Texture::new(context, &PLACEHOLDER_TEXTURE, 1)?),
-            sampler: SamplerId(samplers.insert(Sampler::new(context, &PLACEHOLDER_SAMPLER)?) as u32),
+            sampler: SamplerId(samplers.insert(Sampler::new(context, &SamplerDescription::NEAREST)?) as u32),
         };
         let uniforms = Sets::new(context, &[DescriptorType::UNIFORM_BUFFER_DYNAMIC], UNIFORM_BLOCKS)?;
         let textures = Sets::new(context, &UNIT_TYPES, UNITS)?;

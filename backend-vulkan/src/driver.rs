@@ -3,12 +3,15 @@
 use crate::buffer::Buffer;
 use crate::context::Context;
 use crate::descriptor::Descriptors;
+use crate::instance::Instance;
 use crate::owned::Owned;
 use crate::pipeline::{self, INSTANCE_BINDING, VERTEX_BINDING, VertexInput};
+use crate::present::Presenter;
 use crate::queue::Queue;
 use crate::read::Read;
 use crate::sampler::Sampler;
 use crate::shader::Shader;
+use crate::swapchain::Window;
 use crate::target::{self, Target, TargetTraits};
 use crate::texture::Texture;
 use crate::texture_table::TextureTable;
@@ -16,7 +19,11 @@ use crate::upload::Uploads;
 use ash::vk;
 use drawstate_core::driver::*;
 use drawstate_core::state::{DepthRange, Rect};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use slab::Slab;
+use std::any::Any;
+use std::sync::Arc;
+use std::{array, iter};
 
 /// A [`Driver`] on a Vulkan 1.3 device.
 ///
@@ -24,6 +31,8 @@ use slab::Slab;
 pub struct VulkanDriver {
     // The fields drop in order, each before what it refers to.
     pub(crate) queue: Queue,
+    presenter: Presenter,
+    output: Output,
     descriptors: Descriptors,
     uploads: Uploads,
     pipelines: Slab<Owned<vk::Pipeline>>,
@@ -39,6 +48,14 @@ pub struct VulkanDriver {
     pub(crate) target: TargetTraits,
     /// Why the open pass lacks a binding or a state. Its remaining draws are left out, and its end fails.
     pass_failure: Option<DriverError>,
+    /// Keeps the window alive for as long as its surface.
+    window: Option<Box<dyn Any>>,
+}
+
+/// Where pictures are presented.
+pub(crate) enum Output {
+    Nowhere,
+    Window(Box<Window>),
 }
 
 impl VulkanDriver {
@@ -47,10 +64,32 @@ impl VulkanDriver {
     /// # Errors
     /// [`DriverError::Unavailable`] says what is missing and what to install.
     pub fn headless(options: DriverOptions) -> DriverResult<Self> {
-        let context = Context::headless(options)?;
+        Self::new(Context::start(Instance::headless(options.validation)?, options)?, 0, Output::Nowhere)
+    }
+
+    /// Starts on the best device that can present to `window`, and keeps the window alive.
+    ///
+    /// # Errors
+    /// As for [`headless`](Self::headless).
+    pub fn windowed<W>(options: DriverOptions, window: Arc<W>) -> DriverResult<Self>
+    where
+        W: HasWindowHandle + HasDisplayHandle + ?Sized + 'static,
+    {
+        let display = window.display_handle().map_err(DriverError::no_handle)?.as_raw();
+        let handle = window.window_handle().map_err(DriverError::no_handle)?.as_raw();
+        // SAFETY: the driver keeps the window, and drops it after all that holds the instance.
+        let instance = unsafe { Instance::windowed(options.validation, display, handle) }?;
+        let mut driver = Self::new(Context::start(instance, options)?, 0, Output::Window(Box::default()))?;
+        driver.window = Some(Box::new(window));
+        Ok(driver)
+    }
+
+    pub(crate) fn new(context: Arc<Context>, queue_index: u32, output: Output) -> DriverResult<Self> {
         let (mut textures, mut samplers) = (TextureTable::default(), Slab::new());
         Ok(Self {
-            queue: Queue::new(&context)?,
+            queue: Queue::new(&context, queue_index)?,
+            presenter: Presenter::default(),
+            output,
             descriptors: Descriptors::new(&context, &mut textures, &mut samplers)?,
             uploads: Uploads::default(),
             pipelines: Slab::new(),
@@ -64,6 +103,7 @@ impl VulkanDriver {
             capabilities: context.features.capabilities(&context.adapter.limits),
             target: TargetTraits::default(),
             pass_failure: None,
+            window: None,
         })
     }
 
@@ -267,10 +307,29 @@ impl Driver for VulkanDriver {
         self.reads.remove(read.0 as usize).finish()
     }
 
+    fn present(&mut self, picture: TextureId, vsync: bool) -> DriverResult<()> {
+        self.queue.check_alive()?;
+        self.flush_uploads();
+        self.textures.prepare_pass(&self.queue, iter::empty());
+        let binding = TextureBinding { texture: picture, ..self.descriptors.placeholder };
+        let units = array::from_fn(|unit| (unit == 0).then_some(binding));
+        self.descriptors.bind_textures(&self.queue, &self.textures, &self.samplers, &units)?;
+        let TextureDescription { size: [width, height, _], format, .. } = self.textures[picture].description;
+        let image = match &mut self.output {
+            Output::Nowhere => return Err(DriverError::NoWindow),
+            Output::Window(window) => window.acquire(&self.queue, vk::Extent2D { width, height }, vsync)?,
+        };
+        let layout = self.descriptors.layout.raw;
+        image.map_or(Ok(()), |image| self.presenter.copy(&mut self.queue, layout, format, &image))
+    }
+
     fn submit(&mut self) -> DriverResult<()> {
         self.flush_uploads();
         self.descriptors.end_submission();
         self.queue.submit()?;
+        if let Output::Window(window) = &mut self.output {
+            window.present(&self.queue)?;
+        }
         self.queue.context.instance.take_validation_errors()
     }
 
@@ -278,6 +337,7 @@ impl Driver for VulkanDriver {
         let finished = self.queue.wait(at_least)?;
         self.uploads.staging.recycle(finished);
         self.textures.recycle(finished);
+        self.presenter.recycle(finished);
         self.queue.context.instance.take_validation_errors()?;
         Ok(finished)
     }
@@ -285,10 +345,9 @@ impl Driver for VulkanDriver {
 
 impl Drop for VulkanDriver {
     fn drop(&mut self) {
-        // SAFETY: nothing else uses the device's queue.
-        if let Err(error) = unsafe { self.queue.context.device.device_wait_idle() } {
+        if let Err(error) = self.queue.wait_idle() {
             // A lost device runs nothing, so its objects can be destroyed all the same.
-            tracing::warn!("the device did not become idle: {error:?}");
+            tracing::warn!("the device did not become idle: {error}");
         }
     }
 }

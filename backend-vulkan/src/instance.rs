@@ -2,9 +2,11 @@
 
 use crate::convert::Checked;
 use crate::debug::Messenger;
-use ash::vk;
+use crate::surface::Surface;
+use ash::{ext, khr, vk};
 use drawstate_core::driver::{DriverError, DriverResult};
-use std::ffi::CStr;
+use raw_window_handle::{RawDisplayHandle, RawWindowHandle};
+use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
@@ -27,14 +29,37 @@ fn entry() -> DriverResult<&'static ash::Entry> {
     ENTRY.get_or_init(load).as_ref().map_err(Clone::clone)
 }
 
-/// A Vulkan instance, and its validation if that was asked for.
+/// A Vulkan instance, with its validation and its window if those were asked for.
 pub(crate) struct Instance {
+    pub entry: ash::Entry,
     pub raw: ash::Instance,
+    pub surface: Option<Surface>,
     messenger: Option<Messenger>,
+    /// A host's instance is left alive.
+    owned: bool,
 }
 
 impl Instance {
-    pub fn new(validation: bool) -> DriverResult<Self> {
+    pub fn headless(validation: bool) -> DriverResult<Self> {
+        Self::new(validation, &[])
+    }
+
+    /// # Safety
+    /// The handles must be valid until the instance is dropped.
+    pub unsafe fn windowed(
+        validation: bool,
+        display: RawDisplayHandle,
+        window: RawWindowHandle,
+    ) -> DriverResult<Self> {
+        let extensions = ash_window::enumerate_required_extensions(display)
+            .map_err(|_| DriverError::Unsupported(format!("windows on {display:?}")))?;
+        let mut instance = Self::new(validation, extensions)?;
+        // SAFETY: the caller vouches for the handles, and the instance has their extensions.
+        instance.surface = Some(unsafe { Surface::new(&instance, display, window) }?);
+        Ok(instance)
+    }
+
+    fn new(validation: bool, window_extensions: &[*const c_char]) -> DriverResult<Self> {
         let entry = entry()?;
         // SAFETY: a query with no argument.
         let version = unsafe { entry.try_enumerate_instance_version() }.checked("asking for the version")?;
@@ -45,14 +70,21 @@ impl Instance {
         let application =
             vk::ApplicationInfo::default().engine_name(c"drawstate").api_version(vk::API_VERSION_1_3);
         let layers = [VALIDATION_LAYER.as_ptr()];
-        let extensions = [ash::ext::debug_utils::NAME.as_ptr(), ash::ext::validation_features::NAME.as_ptr()];
+        let mut extensions = window_extensions.to_vec();
         let mut checks = vk::ValidationFeaturesEXT::default()
             .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION]);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
         if validation {
-            info =
-                info.enabled_layer_names(&layers).enabled_extension_names(&extensions).push_next(&mut checks);
+            extensions.extend([ext::debug_utils::NAME, ext::validation_features::NAME].map(CStr::as_ptr));
+            info = info.enabled_layer_names(&layers).push_next(&mut checks);
         }
+        // SAFETY: a query of the loader's and the drivers' own extensions.
+        let offered = unsafe { entry.enumerate_instance_extension_properties(None) };
+        if lists(&offered.checked("listing extensions")?, khr::portability_enumeration::NAME) {
+            extensions.push(khr::portability_enumeration::NAME.as_ptr());
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        }
+        let info = info.enabled_extension_names(&extensions);
         // SAFETY: all that `info` points to outlives the call.
         let raw = unsafe { entry.create_instance(&info, None) }.map_err(|error| match error {
             vk::Result::ERROR_LAYER_NOT_PRESENT if validation => DriverError::Unavailable {
@@ -62,7 +94,7 @@ impl Instance {
             _ => unavailable(format!("no Vulkan driver started: {error:?}")),
         })?;
 
-        let mut instance = Self { raw, messenger: None };
+        let mut instance = Self { entry: entry.clone(), raw, surface: None, messenger: None, owned: true };
         if validation {
             instance.messenger = Some(Messenger::new(entry, &instance.raw)?);
         }
@@ -77,8 +109,15 @@ impl Instance {
 
 impl Drop for Instance {
     fn drop(&mut self) {
-        self.messenger = None;
-        // SAFETY: the messenger is gone, and a context drops its device first.
-        unsafe { self.raw.destroy_instance(None) };
+        (self.surface, self.messenger) = (None, None);
+        if self.owned {
+            // SAFETY: those two are gone, and a context drops its device first.
+            unsafe { self.raw.destroy_instance(None) };
+        }
     }
+}
+
+/// Whether an extension is among these.
+pub(crate) fn lists(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    extensions.iter().any(|found| found.extension_name_as_c_str() == Ok(name))
 }

@@ -20,6 +20,10 @@
 //! - **Formats are optional.** Depth with stencil is D24S8, or else D32S8. A texture, or blending, in a
 //!   format that the device lacks it for is `Unsupported`. A format that the device cannot filter is
 //!   sampled at the nearest texel, with a warning in the log.
+//! - **A window's images come from a swapchain**, which is replaced when the size or vsync changes. One draw
+//!   copies the picture to the image, in the frame's own submission.
+//! - **Some devices have only a subset**, as under MoltenVK. They are listed, and all that they offer of the
+//!   subset is switched on.
 
 mod adapter;
 mod apply;
@@ -34,15 +38,19 @@ mod in_flight;
 mod instance;
 mod owned;
 mod pipeline;
+mod present;
 mod queue;
 mod quirks;
 mod read;
 mod sampler;
 mod shader;
 mod staging;
+mod surface;
+mod swapchain;
 mod target;
 mod texture;
 mod texture_table;
 mod upload;
 
 pub use driver::VulkanDriver;
+pub use present::VulkanImage;

@@ -6,6 +6,7 @@ use crate::in_flight::InFlight;
 use crate::owned::Owned;
 use ash::vk;
 use drawstate_core::driver::{DriverError, DriverResult};
+use smallvec::SmallVec;
 use std::mem;
 use std::sync::Arc;
 
@@ -45,10 +46,12 @@ impl Commands {
 /// The one queue. It always has a command buffer that is recording.
 pub(crate) struct Queue {
     pub context: Arc<Context>,
-    raw: vk::Queue,
+    pub raw: vk::Queue,
     timeline: Owned<vk::Semaphore>,
     recording: Commands,
     in_flight: InFlight<Commands>,
+    /// What the current submission waits for and signals, beside the timeline.
+    links: (Option<vk::Semaphore>, Option<vk::Semaphore>),
     submitted: u64,
     finished: u64,
     /// A failed submission takes its uploads and layout changes with it, so nothing later can run.
@@ -56,17 +59,18 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
-    pub fn new(context: &Arc<Context>) -> DriverResult<Self> {
+    pub fn new(context: &Arc<Context>, index: u32) -> DriverResult<Self> {
         let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
         let info = vk::SemaphoreCreateInfo::default().push_next(&mut kind);
         Ok(Self {
             context: Arc::clone(context),
-            // SAFETY: the device was made with one queue of this family.
-            raw: unsafe { context.device.get_device_queue(context.adapter.queue_family, 0) },
+            // SAFETY: the device was made with this queue.
+            raw: unsafe { context.device.get_device_queue(context.adapter.queue_family, index) },
             // SAFETY: the device was made with timeline semaphores.
             timeline: Owned::new(context, unsafe { context.device.create_semaphore(&info, None) })?,
             recording: Commands::new(context)?.restarted(&context.device)?,
             in_flight: InFlight::default(),
+            links: (None, None),
             submitted: 0,
             finished: 0,
             lost: false,
@@ -117,6 +121,11 @@ impl Queue {
         unsafe { device.cmd_pipeline_barrier2(commands, &info) };
     }
 
+    /// Has the current submission wait for one binary semaphore before it writes colours, and signal another.
+    pub fn link(&mut self, wait: Option<vk::Semaphore>, signal: Option<vk::Semaphore>) {
+        self.links = (wait, signal);
+    }
+
     pub fn submit(&mut self) -> DriverResult<()> {
         self.check_alive()?;
         self.try_submit().inspect_err(|_| self.lost = true)
@@ -131,12 +140,17 @@ impl Queue {
         self.in_flight.push(number, recorded);
 
         let commands = [vk::CommandBufferSubmitInfo::default().command_buffer(raw)];
-        let signals = [vk::SemaphoreSubmitInfo::default()
-            .semaphore(self.timeline.raw)
-            .value(number)
-            .stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)];
-        let info =
-            vk::SubmitInfo2::default().command_buffer_infos(&commands).signal_semaphore_infos(&signals);
+        let at = |stage, semaphore| vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage);
+        let (wait, signal) = mem::take(&mut self.links);
+        let wait = wait.map(|wait| at(vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT, wait));
+        // A binary semaphore ignores its value.
+        let signals = signal.into_iter().chain([self.timeline.raw]);
+        let signals: SmallVec<[_; 2]> =
+            signals.map(|signal| at(vk::PipelineStageFlags2::ALL_COMMANDS, signal).value(number)).collect();
+        let info = vk::SubmitInfo2::default()
+            .wait_semaphore_infos(wait.as_slice())
+            .command_buffer_infos(&commands)
+            .signal_semaphore_infos(&signals);
         // SAFETY: no pass is open, and what the commands use is kept until the timeline reaches `number`.
         unsafe {
             device
@@ -168,12 +182,38 @@ impl Queue {
         Ok(self.finished)
     }
 
-    fn check_alive(&self) -> DriverResult<()> {
+    /// Waits for all submissions and presents.
+    pub fn wait_idle(&self) -> DriverResult<()> {
+        // SAFETY: nothing else uses the queue meanwhile.
+        unsafe { self.context.device.queue_wait_idle(self.raw) }.checked("waiting for the device")
+    }
+
+    pub fn check_alive(&self) -> DriverResult<()> {
         if self.lost { Err(DriverError::DeviceLost) } else { Ok(()) }
     }
 }
 
+/// The barrier that changes the layout of part of an image, after all earlier work and before all later.
+pub(crate) fn layout_change(
+    image: vk::Image,
+    range: vk::ImageSubresourceRange,
+    old: vk::ImageLayout,
+    new: vk::ImageLayout,
+) -> vk::ImageMemoryBarrier2<'static> {
+    vk::ImageMemoryBarrier2::default()
+        .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+        .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
+        .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+        .dst_access_mask(ANY_ACCESS)
+        .old_layout(old)
+        .new_layout(new)
+        .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+        .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+        .image(image)
+        .subresource_range(range)
+}
+
 /// Every kind of read and write.
-pub(crate) const ANY_ACCESS: vk::AccessFlags2 = vk::AccessFlags2::from_raw(
+const ANY_ACCESS: vk::AccessFlags2 = vk::AccessFlags2::from_raw(
     vk::AccessFlags2::MEMORY_READ.as_raw() | vk::AccessFlags2::MEMORY_WRITE.as_raw(),
 );

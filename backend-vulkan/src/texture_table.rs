@@ -1,7 +1,7 @@
 //! All textures, and the layout that each is in.
 
 use crate::in_flight::InFlight;
-use crate::queue::{ANY_ACCESS, Queue};
+use crate::queue::{Queue, layout_change};
 use crate::texture::{SAMPLED_LAYOUT, Texture};
 use ash::vk;
 use drawstate_core::driver::TextureId;
@@ -23,17 +23,7 @@ impl Entry {
         layout: vk::ImageLayout,
         submission: u64,
     ) -> vk::ImageMemoryBarrier2<'static> {
-        let barrier = vk::ImageMemoryBarrier2::default()
-            .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
-            .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
-            .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
-            .dst_access_mask(ANY_ACCESS)
-            .old_layout(self.layout)
-            .new_layout(layout)
-            .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-            .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-            .image(self.texture.image.raw)
-            .subresource_range(self.texture.whole());
+        let barrier = layout_change(self.texture.image.raw, self.texture.whole(), self.layout, layout);
         (self.layout, self.changed_in) = (layout, submission);
         barrier
     }

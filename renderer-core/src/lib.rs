@@ -36,7 +36,7 @@ pub use mesh::*;
 pub use pass::Pass;
 pub use picture::Image;
 pub use readback::{Pixels, Plane, Readback};
-pub use renderer::{IntoDriver, Renderer};
+pub use renderer::{IntoDriver, IntoWindowDriver, Renderer};
 pub use scene::{NodeId, Scene, SceneError};
 pub use shading::{Shader, ShaderError};
 pub use state::StateSet;

@@ -3,6 +3,7 @@
 use crate::driver::Driver;
 use crate::*;
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 /// Something that a driver can be had from: a driver itself, or a choice of backend.
 pub trait IntoDriver {
@@ -22,10 +23,21 @@ impl IntoDriver for Box<dyn Driver> {
     }
 }
 
+/// Something that a driver for a `Window` can be had from, such as a choice of backend.
+pub trait IntoWindowDriver<Window: ?Sized> {
+    /// Starts a driver that presents to `window`, and keeps it alive.
+    fn into_window_driver(self, window: Arc<Window>) -> Result<Box<dyn Driver>>;
+}
+
 /// Draws frames into its main target. It dereferences to its [`Device`], which makes meshes and textures.
 pub struct Renderer {
     pass: Box<Pass>,
     target: Target,
+    /// Whether each frame ends by showing the main target.
+    presents: bool,
+    /// Whether the window has no area.
+    minimized: bool,
+    vsync: bool,
 }
 
 impl Deref for Renderer {
@@ -62,17 +74,50 @@ impl Renderer {
     /// A renderer that needs no display. `target` is a size in pixels, or [`TargetOptions`].
     pub fn headless(driver: impl IntoDriver, target: impl Into<TargetOptions>) -> Result<Self> {
         let mut pass = Box::new(Pass::new(Device::new(driver.into_driver()?)));
-        Ok(Self { target: pass.target(target)?, pass })
+        Ok(Self { target: pass.target(target)?, pass, presents: false, minimized: false, vsync: true })
+    }
+
+    /// A renderer that shows each frame in a window, which it keeps alive.
+    ///
+    /// `target` is the window's size in physical pixels, or [`TargetOptions`] with that size. Tell the
+    /// renderer of each later size with [`resize`](Self::resize).
+    pub fn windowed<Window: ?Sized>(
+        driver: impl IntoWindowDriver<Window>,
+        window: Arc<Window>,
+        target: impl Into<TargetOptions>,
+    ) -> Result<Self> {
+        Self::presenting(driver.into_window_driver(window)?, target)
+    }
+
+    /// As [`windowed`](Self::windowed), on a driver that already has somewhere to present to.
+    pub fn presenting(driver: impl IntoDriver, target: impl Into<TargetOptions>) -> Result<Self> {
+        let target = target.into();
+        if target.cube || target.colors.is_empty() {
+            let rule = "a target that is presented has a colour attachment, and is no cube";
+            return Err(Error::InvalidState { value: format!("{target:?}"), rule });
+        }
+        let (minimized, size) = (target.size.contains(&0), target.size.map(|side| side.max(1)));
+        Ok(Self { presents: true, minimized, ..Self::headless(driver, TargetOptions { size, ..target })? })
     }
 
     /// Draws one frame, and hands it to the device without waiting for the picture.
     ///
+    /// A renderer with a window then shows the first colour attachment of its main target there. While the
+    /// window has no area, the frame is skipped and `draw` is not called.
+    ///
     /// # Errors
     /// The first failure of any call on the pass. The calls that did not fail have taken effect.
     pub fn frame(&mut self, draw: impl FnOnce(&mut Pass)) -> Result<FrameStats> {
+        if self.minimized {
+            return Ok(FrameStats::default());
+        }
         self.pass.begin(&self.target)?;
         let frame = OpenFrame(&mut self.pass);
         draw(frame.0);
+        if self.presents {
+            let presented = present(frame.0, &self.target, self.vsync);
+            frame.0.frame.check(presented);
+        }
         frame.0.finish()
     }
 
@@ -104,11 +149,24 @@ impl Renderer {
         self.target.size
     }
 
-    /// Replaces the main target with a cleared one of another size.
+    /// Replaces the main target with a cleared one of another size. At the same size it stays as it is.
+    ///
+    /// For a renderer with a window, a side may be 0: the target then stays, and frames are skipped until
+    /// there is an area again.
     pub fn resize(&mut self, size: [u32; 2]) -> Result<()> {
-        let options = TargetOptions { size, ..self.target_options(&self.target)?.clone() };
-        self.target = self.pass.target(options)?;
+        self.minimized = self.presents && size.contains(&0);
+        if !self.minimized && size != self.size() {
+            let options = TargetOptions { size, ..self.target_options(&self.target)?.clone() };
+            self.target = self.pass.target(options)?;
+        }
         Ok(())
+    }
+
+    /// Whether a window's frames wait for its display, and so never tear (default true).
+    ///
+    /// On Wayland no frame tears and none waits: the window library paces them.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        self.vsync = vsync;
     }
 
     /// Whether neighbouring draws merge (default true). The picture is the same either way; without
@@ -116,4 +174,11 @@ impl Renderer {
     pub fn set_merging(&mut self, merging: bool) {
         self.frame.encoder.merging = merging;
     }
+}
+
+/// Shows what the open frame has drawn to `target`.
+fn present(device: &mut Device, target: &Target, vsync: bool) -> Result<()> {
+    device.finish_target()?;
+    let picture = device.textures.all[target.colors[0].0.slot() as usize].id;
+    Ok(device.gpu.driver.present(picture, vsync)?)
 }

@@ -5,9 +5,15 @@ mod differential;
 mod image_file;
 #[cfg(all(feature = "gltf", feature = "obj", feature = "stl", feature = "ply"))]
 mod import;
+#[cfg(feature = "null")]
+mod presenting;
+#[cfg(all(feature = "gl", feature = "vulkan", target_os = "linux"))]
+mod process;
 #[cfg(feature = "scene-file")]
 mod scene_file;
 #[cfg(feature = "null")]
 mod scene_graph;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
 mod support;
+#[cfg(all(feature = "winit", feature = "gl", feature = "vulkan", target_os = "linux"))]
+mod window;

@@ -18,6 +18,12 @@ pub enum DriverError {
     /// The device or context was reset or removed.
     #[error("the device was lost; make a new renderer")]
     DeviceLost,
+    /// The window was destroyed from outside, or its display has gone.
+    #[error("the window's surface was lost; make a new window and renderer")]
+    SurfaceLost,
+    /// A driver that was started headless was asked to present.
+    #[error("this driver has no window to present to")]
+    NoWindow,
     /// The device lacks a format or feature that cannot be made up for.
     #[error("this device does not support {0}")]
     Unsupported(String),
@@ -30,4 +36,14 @@ pub enum DriverError {
     /// Any other failure of the API.
     #[error("the graphics API failed: {0}")]
     Api(String),
+}
+
+impl DriverError {
+    /// The error for a window that does not give its handles.
+    pub fn no_handle(cause: impl std::fmt::Display) -> Self {
+        Self::Unavailable {
+            reason: format!("the window has no handle: {cause}"),
+            remedy: "make the renderer once the window is open, on the window's thread".into(),
+        }
+    }
 }

@@ -14,6 +14,7 @@
 mod capabilities;
 mod commands;
 mod error;
+mod present;
 mod record;
 mod resources;
 mod shader;
@@ -23,6 +24,7 @@ pub use crate::state::{BlendEquations, ViewportBox};
 pub use capabilities::*;
 pub use commands::*;
 pub use error::DriverError;
+pub use present::PresentShader;
 pub use record::StateRecord;
 pub use resources::*;
 pub use shader::*;
@@ -138,6 +140,12 @@ pub trait Driver: ApplyRaster {
     /// Returns those bytes, top row first and unpadded, and frees the read. Its submission has
     /// finished. Depth of any format comes as one `f32` a pixel.
     fn finish_read(&mut self, read: ReadId) -> DriverResult<Vec<u8>>;
+    /// Copies a 2D colour texture to the driver's window or host, to be shown by the next `submit` at the
+    /// latest: see [`PresentShader`]. It comes at most once a submission, and does nothing while the window
+    /// can take no picture. A driver that has neither keeps this default.
+    fn present(&mut self, _picture: TextureId, _vsync: bool) -> DriverResult<()> {
+        Err(DriverError::NoWindow)
+    }
     /// Hands the calls so far to the device, without waiting. Submissions count from 1, failed ones too.
     /// Reports any failure of a call that could not return one.
     fn submit(&mut self) -> DriverResult<()>;

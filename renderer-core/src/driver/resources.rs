@@ -165,6 +165,18 @@ pub struct SamplerDescription {
     pub compare: Option<Compare>,
 }
 
+impl SamplerDescription {
+    /// The nearest texel of the largest level, clamped to the edge.
+    pub const NEAREST: Self = Self {
+        mag: Filter::Nearest,
+        min: Filter::Nearest,
+        mipmap: MipmapFilter::None,
+        address: [AddressMode::ClampToEdge; 3],
+        anisotropy: 1,
+        compare: None,
+    };
+}
+
 /// One 2D image of a texture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Attachment {

@@ -1,0 +1,5 @@
+//! Real windows, on display servers that the tests start.
+
+mod desktop;
+mod server;
+mod x11;
