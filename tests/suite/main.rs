@@ -14,6 +14,8 @@ mod scene_file;
 #[cfg(feature = "null")]
 mod scene_graph;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
+mod shaders;
+#[cfg(any(feature = "gl", feature = "vulkan"))]
 mod support;
 #[cfg(all(feature = "winit", feature = "gl", feature = "vulkan", target_os = "linux"))]
 mod window;

@@ -2,7 +2,7 @@
 
 use super::{DriverError, DriverResult};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{Binding, BuiltIn, Module, TypeInner};
+use naga::{Binding, BuiltIn, Expression, Literal, Module, Scalar, Span, Type, TypeInner};
 
 /// Texture units. Unit `n` has its texture at binding `2n` of [`TEXTURE_GROUP`] and its sampler at
 /// `2n + 1`. Either stage may sample.
@@ -34,6 +34,7 @@ impl ShaderSource {
         let mut module = naga::front::wgsl::parse_str(text)
             .map_err(|error| DriverError::Shader(error.emit_to_string(text)))?;
         bind_point_size(&mut module);
+        spell_out_offsets(&mut module);
         let validate = |module: &Module| {
             Validator::new(ValidationFlags::all(), Capabilities::default())
                 .validate(module)
@@ -57,5 +58,26 @@ fn bind_point_size(module: &mut Module) {
     });
     if let Some((handle, new)) = rebound {
         module.types.replace(handle, new);
+    }
+}
+
+/// Turns `vec2(1)` into `vec2(1, 1)`, since naga's GLSL writer panics on the first as a sample's offset.
+fn spell_out_offsets(module: &mut Module) {
+    let Module { functions, types, constants, .. } = module;
+    for expressions in functions.iter_mut().map(|(_, function)| &mut function.expressions) {
+        for handle in expressions.iter().map(|(handle, _)| handle).collect::<Vec<_>>() {
+            let Expression::Splat { size, value } = expressions[handle] else { continue };
+            let may_be_offset = match expressions[value] {
+                Expression::Constant(constant) => {
+                    types[constants[constant].ty].inner == TypeInner::Scalar(Scalar::I32)
+                }
+                ref other => matches!(other, Expression::Literal(Literal::I32(_))),
+            };
+            if may_be_offset {
+                let vector = Type { name: None, inner: TypeInner::Vector { size, scalar: Scalar::I32 } };
+                let ty = types.insert(vector, Span::UNDEFINED);
+                expressions[handle] = Expression::Compose { ty, components: vec![value; size as usize] };
+            }
+        }
     }
 }

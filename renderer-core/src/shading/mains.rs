@@ -1,7 +1,7 @@
 //! The entry points around a body: instances, strokes, clip planes, stipple and the alpha test.
 
 use super::interface::{Arrays, Feed, Interface, Varying};
-use super::{PRELUDE, wgsl};
+use super::{PRELUDE, STROKES, wgsl};
 use crate::driver::{FRAGMENT_ENTRY, POINT_SIZE_OUTPUT, ShaderSource, VERTEX_ENTRY};
 use crate::state::Compare;
 use crate::store::strokes::{Extra, Stroke};
@@ -142,7 +142,7 @@ impl Wrapping {
             self.stroke.map_or("ds_made.position".to_owned(), |stroke| stroke_corner(stroke, size));
         wgsl!(text, "ds_out.position = {position};\nreturn ds_out;\n}}");
         if self.stroke.is_some() {
-            text.push_str(include_str!("strokes.wgsl"));
+            text.push_str(STROKES);
         }
         feeds
     }

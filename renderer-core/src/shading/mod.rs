@@ -10,6 +10,8 @@ pub(crate) mod interface;
 
 mod fixed;
 mod mains;
+mod outline;
+mod portable;
 mod reflect;
 mod tex_stage;
 mod user;
@@ -17,6 +19,7 @@ mod user;
 pub use user::{Shader, ShaderError};
 
 const PRELUDE: &str = include_str!("prelude.wgsl");
+const STROKES: &str = include_str!("strokes.wgsl");
 
 /// Appends a formatted line of WGSL.
 macro_rules! wgsl {

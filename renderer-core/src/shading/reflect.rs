@@ -2,7 +2,7 @@
 
 use super::interface::{Feed, Input, Interface, Resources, SampledTexture, UniformMember, Varying};
 use super::mains::Wrapping;
-use super::{PRELUDE, ShaderError};
+use super::{PRELUDE, ShaderError, outline, portable};
 use crate::driver::{TEXTURE_GROUP, TextureKind, UNIFORM_BLOCK_SIZES, UNIFORM_GROUP, UNITS};
 use naga::common::wgsl::TypeContext;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
@@ -15,16 +15,16 @@ use std::error::Error;
 const USER_BLOCK: u32 = super::blocks::USER as u32;
 /// OpenGL ES has 15, and the entry points may add three.
 const MAX_VARYINGS: usize = 12;
-const MAX_SOURCE_BYTES: usize = 1 << 20;
 
 type Checked<T> = Result<T, ShaderError>;
 
 pub(super) fn reflect(name: &str, body: &str) -> Checked<(Interface, Resources)> {
     let text = Text { name, body };
-    if body.len() > MAX_SOURCE_BYTES {
-        return Err(text.error([], "a shader is at most 1 MiB long"));
+    outline::check(body).map_err(|(at, message)| text.error([Span::from(at..at + 1)], message))?;
+    let (module, info) = text.compile(&format!("{body}\n{PRELUDE}"))?;
+    if let Some((place, message)) = portable::fault(&module, &info) {
+        return Err(text.error([place], message));
     }
-    let (module, _) = text.compile(&format!("{body}\n{PRELUDE}"))?;
     let interface = Reflection { text, module: &module }.interface()?;
     // With entry points, what a stage may not do is found, and what no stage uses falls away.
     let wrapping = Wrapping { attachments: interface.colors.len() as u8, faces: true, ..Wrapping::default() };
@@ -40,19 +40,18 @@ struct Text<'a> {
 }
 
 impl Text<'_> {
-    /// An error at the first of the places that lies in the user's text. If all lie in what follows it,
-    /// the text broke off, and the error is at its end.
+    /// An error at the first of the places that lies in the user's text, or else at its start.
     fn error(self, places: impl IntoIterator<Item = Span>, message: impl Into<String>) -> ShaderError {
-        let mut starts = places.into_iter().filter_map(|place| Some(place.to_range()?.start)).peekable();
-        let fallback = if starts.peek().is_some() { self.body } else { "" };
-        let before = starts.find_map(|start| self.body.get(..start)).unwrap_or(fallback);
+        let before =
+            places.into_iter().find_map(|place| self.body.get(..place.to_range()?.start)).unwrap_or("");
         let line = 1 + before.matches('\n').count() as u32;
         let column = 1 + before.chars().rev().take_while(|letter| *letter != '\n').count() as u32;
         ShaderError::Source { shader: self.name.into(), line, column, message: message.into() }
     }
 
     fn parse_error(self, error: &naga::front::wgsl::ParseError) -> ShaderError {
-        self.error(error.labels().map(|label| label.0), error.message())
+        let notes: String = error.notes().map(|note| format!("; {note}")).collect();
+        self.error(error.labels().map(|label| label.0), format!("{}{notes}", error.message()))
     }
 
     fn compile(self, whole: &str) -> Checked<(Module, ModuleInfo)> {
@@ -172,6 +171,14 @@ impl Reflection<'_> {
     fn resources(&self, info: &ModuleInfo) -> Checked<Resources> {
         let globals = &self.module.global_variables;
         let stages = [info.get_entry_point(0), info.get_entry_point(1)];
+        if globals
+            .iter()
+            .any(|(handle, global)| name_of(&global.name) == "ds_axes" && !stages[1][handle].is_empty())
+        {
+            let rule =
+                "`to_eye` and `normal_to_eye` work only in `vertex`: pass their results on to `fragment`";
+            return Err(self.text.error([self.signature("fragment")?.2], rule));
+        }
         let mut resources = Resources::default();
         for (handle, global) in
             globals.iter().filter(|(handle, _)| stages.iter().any(|stage| !stage[*handle].is_empty()))

@@ -1,0 +1,105 @@
+use super::*;
+use crate::support::on_each_driver;
+use drawstate::glam::{Mat4, dvec4, vec3};
+use drawstate::state::*;
+
+#[test]
+fn pixel_position_facing_and_derivatives_are_the_same_everywhere() {
+    let signs =
+        "f32(dpdx(in.at.x) > 0.0) + 2.0 * f32(dpdy(in.at.y) > 0.0) + 4.0 * f32(dpdy(in.position.y) > 0.0)";
+    let shader = painting("", &format!("vec4f(2.0 * in.position.xy, f32(front_facing), {signs}) / 255.0"));
+    let draw = |pass: &mut Pass| {
+        pass.set(&shader);
+        pass.set(Viewport(Rect::new(0, 0, 8, 6)));
+        pass.draw_data(&square(), Vec3::ZERO);
+        pass.set(Viewport(Rect::new(8, 0, 8, 6)));
+        pass.draw_data(&square(), Mat4::from_rotation_y(std::f32::consts::PI));
+    };
+    // The right half shows the square's back, so s falls to the right.
+    let expected = Image::from_fn([16, 6], |x, y| {
+        [2 * x as u8 + 1, 2 * y as u8 + 1, u8::from(x < 8), 6 + u8::from(x < 8)]
+    });
+    on_each_driver([16, 6], |renderer| {
+        assert_eq!(picture(renderer, draw)?, expected);
+        let target = renderer.target([16, 6])?;
+        let sampled = picture(renderer, |pass| {
+            pass.render_to(&target, draw);
+            fill(pass, &StateSet::new().with_unit(0, &target.colors()[0]).with_unit(0, Sampler::NEAREST));
+        })?;
+        assert_eq!(renderer.read(&target, Plane::Color(0))?.into_image(), expected);
+        assert_eq!(sampled, expected);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_shader_reads_named_attributes_the_lights_and_the_material() {
+    let text = "struct In { position: vec4f, heat: f32 }
+        struct Out { position: vec4f, heat: f32, tag: u32 }
+        fn vertex(in: In) -> Out { return Out(project(to_eye(in.position)), in.heat, shading.light_count); }
+        fn fragment(in: Out) -> vec4f {
+            return vec4f(in.heat, shading.lights[1].diffuse.g, material(front_facing).diffuse.b, f32(in.tag) / 255.0);
+        }";
+    let states = StateSet::new()
+        .with(Shader::new("heat.wgsl", text).unwrap())
+        .with(Material::matte(Color::gray(0.6)))
+        .with_light(2, Light::default())
+        .with_light(5, Light::default().colored(Color::gray(0.4)));
+    let mesh = square().attribute("heat", &[[0.2f32]; 4]);
+    on_each_driver([2, 2], |renderer| {
+        let image = picture(renderer, |pass| pass.scope(&states, |pass| pass.draw_data(&mesh, Vec3::ZERO)))?;
+        assert_eq!(image.pixel(1, 1), [51, 102, 153, 2]);
+        Ok(())
+    });
+}
+
+#[test]
+fn clip_planes_the_alpha_test_and_wide_lines_still_apply() {
+    let states = StateSet::new()
+        .with(painting("", "vec4f(1.0, 0.0, 0.0, in.at.y)"))
+        .with(AlphaTest { func: Compare::Less, reference: 0.5 })
+        .with_clip_plane(3, ClipPlane(dvec4(-1.0, 0.0, 0.0, 0.0)));
+    let lines = StateSet::new().with(painting("", "vec4f(1.0)")).with(PolygonMode::Line).with(LineWidth(4.0));
+    on_each_driver([16, 16], |renderer| {
+        let image = picture(renderer, |pass| fill(pass, &states))?;
+        assert_eq!([(7, 7), (8, 7), (7, 8)].map(|(x, y)| image.pixel(x, y)[0]), [255, 0, 0]);
+        let image = picture(renderer, |pass| fill(pass, &lines))?;
+        assert_eq!([(1, 6), (2, 6)].map(|(x, y)| image.pixel(x, y)[0]), [255, 0]);
+        Ok(())
+    });
+}
+
+#[test]
+fn draws_with_their_own_matrices_colours_and_materials_merge() {
+    let shader = painting("", "in.color + material(true).emissive");
+    on_each_driver([200, 1], |renderer| {
+        let mesh = renderer.mesh(square())?;
+        let stats = renderer.frame(|pass| {
+            pass.set(&shader);
+            for column in 0..200u8 {
+                let level = f32::from(column) / 255.0;
+                pass.set(Color::rgb(level, 0.0, 0.0));
+                pass.set(Material::new(Surface {
+                    emissive: Color::rgb(0.0, level, 0.0),
+                    ..Surface::default()
+                }));
+                let place = Mat4::from_translation(Vec3::X * (f32::from(column) - 99.5) / 100.0);
+                pass.draw(&mesh, place * Mat4::from_scale(vec3(0.005, 1.0, 1.0)));
+            }
+        })?;
+        assert_eq!((stats.objects, stats.draw_calls), (200, 1));
+        assert_eq!(renderer.read_image()?, Image::from_fn([200, 1], |x, _| [x as u8, x as u8, 0, 255]));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_new_shader_shows_after_the_last_one_is_dropped() {
+    on_each_driver([1, 1], |renderer| {
+        for level in [10, 20, 30] {
+            let states = StateSet::new().with(painting("", &format!("vec4f({level}.0 / 255.0)")));
+            assert_eq!(shade(renderer, &states)?, [level; 4]);
+        }
+        Ok(())
+    });
+}
