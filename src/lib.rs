@@ -8,6 +8,9 @@ pub use alpha_mode::AlphaMode;
 pub mod physical;
 pub use physical::PhysicalMaterial;
 
+mod shadow;
+pub use shadow::ShadowMap;
+
 pub mod studio;
 
 #[cfg(any(feature = "gltf", feature = "obj", feature = "stl", feature = "ply"))]

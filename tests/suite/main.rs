@@ -5,6 +5,8 @@ mod differential;
 mod image_file;
 #[cfg(all(feature = "gltf", feature = "obj", feature = "stl", feature = "ply"))]
 mod import;
+#[cfg(any(feature = "gl", feature = "vulkan"))]
+mod physical;
 #[cfg(feature = "null")]
 mod presenting;
 #[cfg(all(feature = "gl", feature = "vulkan", target_os = "linux"))]
@@ -16,6 +18,10 @@ mod scene_graph;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
 mod shaders;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
+mod shadow;
+#[cfg(any(feature = "gl", feature = "vulkan"))]
 mod support;
+#[cfg(any(feature = "gl", feature = "vulkan"))]
+mod targets;
 #[cfg(all(feature = "winit", feature = "gl", feature = "vulkan", target_os = "linux"))]
 mod window;

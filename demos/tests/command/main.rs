@@ -2,6 +2,7 @@
 
 mod compare;
 mod info;
+mod model;
 mod render;
 
 use drawstate::scene_file::{Node, View};

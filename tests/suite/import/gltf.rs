@@ -167,3 +167,18 @@ fn images_that_no_drawn_slot_needs_are_never_opened() {
     let model = read(&gltf);
     assert!(model.materials[0].unlit && model.warnings.is_empty(), "{:?}", model.warnings);
 }
+
+#[test]
+fn even_transmission_becomes_blending_unless_the_material_is_a_metal() {
+    let with_metalness = |metallic: f32| {
+        let mut gltf = Gltf::triangle();
+        gltf.json["meshes"][0]["primitives"][0]["material"] = 0.into();
+        gltf.json["materials"] = json!([{
+            "pbrMetallicRoughness": {"metallicFactor": metallic},
+            "extensions": {"KHR_materials_transmission": {"transmissionFactor": 0.5}},
+        }]);
+        let material = read(&gltf).materials.remove(0);
+        (material.alpha_mode, material.base_color.a)
+    };
+    assert_eq!([0.0, 1.0].map(with_metalness), [(AlphaMode::Blend, 0.6), (AlphaMode::Opaque, 1.0)]);
+}
