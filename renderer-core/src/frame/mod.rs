@@ -1,6 +1,7 @@
 //! One frame on its way down: states, then setups, the queue, batches, and the driver.
 //!
-//! Everything here is emptied when the frame ends and keeps its memory, so a steady frame allocates nothing.
+//! What state sets resolve to lasts from frame to frame. All else is emptied when the frame ends and keeps
+//! its memory, so a steady frame allocates nothing.
 
 pub(crate) mod instance;
 pub(crate) mod states;
@@ -74,7 +75,7 @@ impl Frame {
 
     /// Drops whatever has not reached the driver, and all state.
     pub fn clear(&mut self) {
-        self.states.clear();
+        self.states.end_frame();
         self.encoder.clear();
         self.recipes.clear();
         self.setups.clear();

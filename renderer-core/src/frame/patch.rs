@@ -1,4 +1,4 @@
-//! Applying a state set in a few steps, by remembering what it led to earlier in the frame.
+//! Applying a state set in a few steps, by remembering what it led to before.
 
 use super::intern::DRAFT;
 use super::states::{GROUP_BITS, GROUPS, States, check};
@@ -27,6 +27,7 @@ impl std::hash::Hash for Key {
 
 /// A set that has been checked.
 struct Patch {
+    key: Key,
     /// The slots that it changes.
     slots: u128,
     /// For each group, the last number that it was applied to, and the number that came out.
@@ -47,6 +48,10 @@ pub(super) struct Patches {
 }
 
 impl Patches {
+    pub fn len(&self) -> usize {
+        self.all.len() + self.outcomes.len()
+    }
+
     pub fn clear(&mut self) {
         self.by_key.clear();
         self.all.clear();
@@ -95,20 +100,31 @@ impl States {
 
     #[inline]
     fn patch(&mut self, set: &StateSet, key: Key, owner: &Owner) -> Result<usize> {
-        match self.patches.by_key.get(&key) {
-            Some(index) => Ok(*index as usize),
-            None => self.add_patch(set, key, owner),
+        let guess = set.hint().get();
+        if self.patches.all.get(guess).is_some_and(|patch| patch.key == key) {
+            return Ok(guess);
         }
+        self.find_patch(set, key, owner)
+    }
+
+    #[inline(never)]
+    fn find_patch(&mut self, set: &StateSet, key: Key, owner: &Owner) -> Result<usize> {
+        let index = match self.patches.by_key.get(&key) {
+            Some(index) => *index as usize,
+            None => self.add_patch(set, key, owner)?,
+        };
+        set.hint().set(index);
+        Ok(index)
     }
 
     fn takes_effect(&self, set: &StateSet, key: Key, slot: Slot) -> bool {
         key.locks == 0 || set.is_protected() || !self.is_locked(key.locks, slot)
     }
 
-    #[inline(never)]
     fn add_patch(&mut self, set: &StateSet, key: Key, owner: &Owner) -> Result<usize> {
         set.iter().try_for_each(|(slot, value)| check(slot, value, owner))?;
         let mut patch = Patch {
+            key,
             slots: 0,
             last: [(DRAFT, 0); GROUPS],
             color: Color::WHITE,

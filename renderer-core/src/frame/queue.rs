@@ -149,8 +149,8 @@ impl Queue {
     fn sort(&mut self, recipes: &[Recipe]) {
         let Self { opaque, spare, counts, ranks, .. } = self;
         self.recipes.sort_unstable_by_key(|index| {
-            let Recipe { order, shading, setup, .. } = recipes[*index as usize];
-            (order, shading, setup, *index)
+            let Recipe { order, family, setup, .. } = recipes[*index as usize];
+            (order, family, setup, *index)
         });
         (1..).zip(&self.recipes).for_each(|(rank, recipe)| ranks[*recipe as usize] = rank);
         counting_sort(opaque, spare, counts, self.parts.len(), |item| item.part);

@@ -1,7 +1,7 @@
 //! From the state in force and a kind of geometry to all that a batch needs, in one look-up.
 
 use super::queue::Order;
-use super::setup::{SetupKey, TextureTraits};
+use super::setup::{Setup, SetupKey, TextureTraits};
 use super::states::{GROUPS, RASTER, SHADING, TEXTURES, USER};
 use crate::driver::BufferSlice;
 use crate::shading::blocks::user_block;
@@ -31,7 +31,7 @@ impl Hash for Key {
 pub(super) struct Recipe {
     pub setup: u32,
     pub textures: u32,
-    pub shading: u32,
+    pub family: u32,
     pub user: Option<BufferSlice>,
     pub stroke: Option<Stroke>,
     pub order: Order,
@@ -100,9 +100,9 @@ impl Device {
         if drawn_to & setup.units != 0 {
             return Err(Error::FeedbackLoop((drawn_to & setup.units).trailing_zeros() as usize));
         }
-        let (stroke, order) = (setup.stroke, setup.order);
+        let Setup { stroke, order, family, .. } = *setup;
         let user = if setup.reads_user_block { self.user_block(shading, groups[USER])? } else { None };
-        Ok(Some(Recipe { setup: index, textures: groups[TEXTURES], shading, user, stroke, order }))
+        Ok(Some(Recipe { setup: index, textures: groups[TEXTURES], family, user, stroke, order }))
     }
 
     fn user_block(&mut self, shading: u32, user: u32) -> Result<Option<BufferSlice>> {

@@ -56,6 +56,8 @@ pub(super) struct Setup {
     pub reads_user_block: bool,
     pub stroke: Option<Stroke>,
     pub order: Order,
+    /// The first setup of the frame with the same shading state, by which a queue keeps those together.
+    pub family: u32,
     pub to_eye: Mat4,
 }
 
@@ -72,6 +74,7 @@ pub(super) struct Setups {
     by_key: HashMap<SetupKey, u32>,
     pub all: Vec<Setup>,
     blocks: HashMap<BlockKey, BufferSlice>,
+    families: HashMap<u32, u32>,
 }
 
 impl Setups {
@@ -79,6 +82,7 @@ impl Setups {
         self.by_key.clear();
         self.all.clear();
         self.blocks.clear();
+        self.families.clear();
     }
 
     fn block(
@@ -210,6 +214,7 @@ impl Device {
             reads_user_block: user.is_some_and(|shader| shader.0.resources.uniform_bytes > 0),
             stroke,
             order: Order::of(given, key.shape.form),
+            family: *frame.setups.families.entry(key.shading).or_insert(frame.setups.all.len() as u32),
             to_eye: view.to_eye().as_mat4(),
         }))
     }

@@ -24,6 +24,9 @@ pub(super) const GROUP_BITS: [u128; GROUPS] = {
     [Kind::RASTER_BITS, Kind::Texture.bits(), USER_BIT, !others]
 };
 
+/// Room in the tables beyond twice what one frame needed.
+const SPARE_ENTRIES: usize = 64;
+
 /// The slot of each unit's texture, plus 1; 0 for none.
 pub(crate) type Bound = [u32; UNITS];
 
@@ -64,6 +67,8 @@ pub(crate) struct States {
     pub values: Values,
     pub(super) locks: Group<List>,
     pub(super) patches: Patches,
+    /// How large the tables may grow before they are emptied; `None` until a frame has filled them.
+    budget: Option<usize>,
 }
 
 impl States {
@@ -79,20 +84,33 @@ impl States {
             values: Default::default(),
             locks: Default::default(),
             patches: Default::default(),
+            budget: None,
         };
         states.clear();
         states
     }
 
-    pub fn clear(&mut self) {
+    /// Goes back to the default state. The tables serve the next frame too, unless much of them must be
+    /// garbage or they keep a resource alive.
+    pub fn end_frame(&mut self) {
         self.current = DEFAULT;
+        self.views.clear();
+        let lists = [&self.users, &self.shadings, &self.locks].map(|lists| lists.table.len());
+        let others = [self.rasters.table.len(), self.textures.table.len(), self.materials.len(), self.values.len(), self.patches.len()];
+        let entries: usize = lists.iter().chain(&others).sum();
+        if entries > *self.budget.get_or_insert(2 * entries + SPARE_ENTRIES) || self.values.may_be_last_owner() {
+            self.clear();
+        }
+    }
+
+    fn clear(&mut self) {
+        self.budget = None;
         self.rasters.table.restart(&Raster::default());
         self.textures.table.restart(&Bound::default());
         for lists in [&mut self.users, &mut self.shadings, &mut self.locks] {
             lists.table.restart(&List::default());
         }
         self.materials.restart(&Material::default());
-        self.views.clear();
         self.values.clear();
         self.patches.clear();
     }

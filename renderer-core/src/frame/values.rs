@@ -6,6 +6,7 @@ use crate::state::hash::BitHash;
 use crate::state::*;
 use smallvec::SmallVec;
 use std::hash::Hasher;
+use std::sync::Arc;
 
 /// The number of [`Space::World`].
 pub(crate) const WORLD: u32 = 0;
@@ -39,12 +40,27 @@ impl BitHash for List {
 pub(crate) struct Values {
     placed: Interner<Placed>,
     pub spaces: Interner<Space>,
+    /// Those of `placed` that hold a shader or a texture.
+    owners: Vec<u32>,
 }
 
 impl Values {
     pub fn clear(&mut self) {
         self.placed.clear();
         self.spaces.restart(&Space::World);
+        self.owners.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.placed.len() + self.spaces.len()
+    }
+
+    /// Whether a shader or texture that the user has dropped may be among the values.
+    pub fn may_be_last_owner(&self) -> bool {
+        self.owners.iter().any(|id| match &self.placed[*id].value {
+            Some(Value::Shader(shader)) => Arc::strong_count(&shader.0) == 1,
+            _ => true,
+        })
     }
 
     fn position(&self, list: &List, slot: Slot) -> Result<usize, usize> {
@@ -58,7 +74,10 @@ impl Values {
     pub fn insert(&mut self, list: &mut List, slot: Slot, value: Option<&Value>, space: u32) {
         // Other attributes are the same in any space, and so keep their batches together.
         let space = if value.is_some_and(Value::has_place) { space } else { WORLD };
-        let id = self.placed.intern(&Placed { slot, value: value.cloned(), space });
+        let (next, id) = (self.placed.len(), self.placed.intern(&Placed { slot, value: value.cloned(), space }));
+        if id as usize == next && matches!(value, Some(Value::Shader(_) | Value::Texture(_))) {
+            self.owners.push(id);
+        }
         match self.position(list, slot) {
             Ok(position) => list.0[position] = id,
             Err(position) => list.0.insert(position, id),

@@ -2,7 +2,7 @@
 
 use super::*;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
 /// What a [`StateSet`] says about one attribute.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,8 +41,30 @@ pub struct StateSet {
     entries: Arc<Vec<(Slot, Option<Value>)>>,
     /// Two sets of one revision are the same, so a frame can remember what applying one led to.
     revision: u64,
+    hint: Hint,
     overrides: bool,
     protected: bool,
+}
+
+/// Where a renderer last found what a set resolves to, which saves it a search. A wrong guess does no harm.
+#[derive(Debug, Default)]
+pub(crate) struct Hint(AtomicU32);
+
+impl Hint {
+    #[inline]
+    pub fn get(&self) -> usize {
+        self.0.load(Ordering::Relaxed) as usize
+    }
+
+    pub fn set(&self, place: usize) {
+        self.0.store(place as u32, Ordering::Relaxed);
+    }
+}
+
+impl Clone for Hint {
+    fn clone(&self) -> Self {
+        Self(AtomicU32::new(self.get() as u32))
+    }
 }
 
 impl PartialEq for StateSet {
@@ -204,6 +226,11 @@ impl StateSet {
     #[inline]
     pub(crate) fn revision(&self) -> u64 {
         self.revision
+    }
+
+    #[inline]
+    pub(crate) fn hint(&self) -> &Hint {
+        &self.hint
     }
 
     fn revise(&mut self) {
