@@ -128,7 +128,7 @@ impl VulkanDriver {
         raster.set_scissor(area);
         raster.set_viewport(ViewportBox { x: 0, y: 0, width, height, depth: DepthRange::default() });
         let dynamic = self.capabilities.dynamic;
-        dynamic.for_each(|field| raster.send(field, self));
+        raster.send(dynamic, self);
     }
 }
 

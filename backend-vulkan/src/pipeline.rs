@@ -157,7 +157,7 @@ fn dynamic_states(mut fields: Fields, formats: &TargetFormats) -> Vec<vk::Dynami
         fields = fields & !Fields::of(&[Field::BlendEnabled, Field::BlendEquations, Field::ColorMask]);
     }
     let mut states = Vec::new();
-    fields.for_each(|field| states.extend(convert::dynamic_states(field)));
+    states.extend(fields.iter().flat_map(convert::dynamic_states));
     // Both stencil faces name the same states.
     states.sort_unstable();
     states.dedup();

@@ -36,7 +36,12 @@ impl Owner {
     /// The handle's place in its store, if it is one of this renderer's.
     #[inline]
     pub fn slot(&self, handle: &Handle, what: &'static str) -> Result<usize> {
-        if handle.owner == self.id { Ok(handle.slot as usize) } else { Err(Error::ForeignHandle(what)) }
+        self.own_slot(handle).ok_or(Error::ForeignHandle(what))
+    }
+
+    #[inline]
+    pub fn own_slot(&self, handle: &Handle) -> Option<usize> {
+        (handle.owner == self.id).then_some(handle.slot as usize)
     }
 
     /// What was dropped since the last call, in that order.

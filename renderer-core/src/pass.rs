@@ -95,14 +95,21 @@ impl Pass {
     }
 
     /// Sets and clears all that a set holds. Its lights and planes are in world coordinates.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, set: &StateSet) {
         self.apply_in(set, Space::World);
     }
 
     /// As [`apply`](Self::apply), with lights, clip planes and eye-linear planes given in `space`.
-    #[inline]
+    #[inline(always)]
     pub fn apply_in(&mut self, set: &StateSet, space: Space) {
+        if !self.frame.states.apply_again(set, &space) {
+            self.apply_anew(set, space);
+        }
+    }
+
+    #[inline(never)]
+    fn apply_anew(&mut self, set: &StateSet, space: Space) {
         let Device { frame, owner, .. } = &mut self.device;
         let applied = frame.states.apply(set, &space, owner);
         frame.check(applied);

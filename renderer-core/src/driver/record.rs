@@ -57,12 +57,10 @@ impl StateRecord {
         fields: Fields,
         driver: &mut (impl ApplyRaster + ?Sized),
     ) {
-        ((self.raster.difference(raster) | self.unknown) & fields).for_each(|field| {
-            raster.send(field, driver);
-            self.sent += 1;
-        });
+        let changed = (self.raster.difference(raster) | self.unknown) & fields;
         self.raster = self.raster.with_fields_of(raster, fields);
         self.unknown = self.unknown & !fields;
+        self.sent += u64::from(raster.send(changed, driver));
     }
 
     #[inline]

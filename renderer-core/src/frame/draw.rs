@@ -4,16 +4,17 @@ use super::Frame;
 use super::encoder::Action;
 use super::instance::Instance;
 use super::queue::Order;
-use super::states::{GROUPS, SHADING};
-use super::view::{View, mirrors};
+use super::recipe::Ticket;
+use super::states::{GROUPS, SHADING, State};
+use super::view::{ROUNDING, View};
 use crate::driver::DriverResult;
 use crate::gpu::Gpu;
 use crate::state::LineStipple;
 use crate::store::geometry::{Part, Shape, runs};
 use crate::store::meshes::Run;
 use crate::store::strokes::{StippleCounter, Stroke};
-use crate::{Bounds, Device, Mesh, MeshData, Primitive, Result, Transform};
-use glam::{Affine3A, DMat4, Vec3A};
+use crate::{Device, Mesh, MeshData, Primitive, Result, Transform};
+use glam::{Affine3A, DMat4, Mat3A, Vec3A, Vec3Swizzles};
 
 /// Everything about a draw but its instance.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +34,14 @@ enum Sink {
     Blended(u32, Vec3A),
 }
 
+/// Where a part comes from.
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    /// The slot of a mesh, and its one primitive that is drawn.
+    Mesh(usize, Option<u32>),
+    Data(&'a MeshData),
+}
+
 /// The draw that the next one may be another instance of.
 pub(super) struct Open {
     key: Key,
@@ -43,13 +52,14 @@ impl Open {
     pub const NONE: Self = Self { key: Key { groups: [0; GROUPS], mesh: 0, rest: 0 }, sink: Sink::Encoder };
 }
 
+/// Whether the determinant is negative by more than rounding could make a flattening transform's.
 #[inline(always)]
 fn is_mirrored(transform: &Affine3A) -> bool {
-    #[cold]
-    fn surely(transform: &Affine3A) -> bool {
-        mirrors(&Affine3A::from_mat3(transform.matrix3.into()).to_matrix())
-    }
-    transform.matrix3.determinant() < 0.0 && surely(transform)
+    let Mat3A { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
+    // A cross product, with its lanes and those of `x` turned by one, which saves two shuffles.
+    let (forward, backward) = (y * z.yzx(), y.yzx() * z);
+    let determinant = x.zxy().dot(forward - backward);
+    determinant < 0.0 && determinant < -ROUNDING as f32 * x.zxy().abs().dot(forward.abs() + backward.abs())
 }
 
 impl Frame {
@@ -61,20 +71,30 @@ impl Frame {
         Key { groups: state.groups, mesh: mesh.handle.identity(), rest }
     }
 
+    /// Lets the next draws of this mesh in this state skip all look-ups.
+    #[inline(always)]
+    fn keep_open(&mut self, mesh: &Mesh, mirrored: bool) {
+        if self.encoder.merging {
+            self.open.key = self.key(mesh, mirrored);
+        }
+    }
+
     /// Adds an instance of what is open.
     #[inline(always)]
     fn emit(&mut self, gpu: &mut Gpu, transform: &Affine3A) {
-        let instance = Instance::new(transform, self.states.current.color, self.states.current.material);
+        let State { color, material, .. } = self.states.current;
         match self.open.sink {
             Sink::Encoder => {
-                let pushed = self.encoder.push(gpu, &self.states.materials, &instance);
-                self.check(pushed);
+                let fill = |instance: &mut Instance, slots| instance.set(transform, color, slots);
+                if let Err(error) = self.encoder.push(gpu, &self.states.materials, material, fill) {
+                    self.fail((*error).into());
+                }
             }
-            Sink::Opaque => self.queue.push_opaque(&instance),
+            Sink::Opaque => self.queue.push_opaque().set(transform, color, material),
             Sink::Blended(setup, center) => {
                 let eye =
                     self.setups.all[setup as usize].to_eye * transform.transform_point3a(center).extend(1.0);
-                self.queue.push_blended(&instance, eye.z / eye.w);
+                self.queue.push_blended(eye.z / eye.w).set(transform, color, material);
             }
         }
     }
@@ -104,24 +124,37 @@ impl Device {
     #[inline(always)]
     pub(crate) fn draw_mesh(&mut self, mesh: &Mesh, transform: &Affine3A) {
         let mirrored = is_mirrored(transform);
-        if self.frame.key(mesh, mirrored) == self.frame.open.key {
+        if self.frame.key(mesh, mirrored) == self.frame.open.key || self.open_plain(mesh, mirrored).is_some()
+        {
             self.frame.emit(&mut self.gpu, transform);
         } else {
-            self.draw_another(mesh, *transform, mirrored);
+            self.draw_any(mesh, *transform, mirrored);
         }
     }
 
+    /// Opens the usual mesh, which is one run that the device can draw as it is.
     #[inline(never)]
-    fn draw_another(&mut self, mesh: &Mesh, transform: Affine3A, mirrored: bool) {
+    fn open_plain(&mut self, mesh: &Mesh, mirrored: bool) -> Option<()> {
+        let slot = self.owner.own_slot(&mesh.handle).filter(|_| mesh.primitive.is_none())?;
+        let stored = &mut self.meshes.all[slot];
+        let &[Run { shape, part, .. }] = &stored.runs[..] else { return None };
+        stored.last_epoch = self.frame.epoch;
+        let ticket = self.recipe(shape, mirrored).filter(|ticket| !ticket.stroked)?;
+        self.open(ticket, part, Source::Mesh(slot, None));
+        self.frame.keep_open(mesh, mirrored);
+        Some(())
+    }
+
+    #[inline(never)]
+    fn draw_any(&mut self, mesh: &Mesh, transform: Affine3A, mirrored: bool) {
         self.frame.close();
-        match self.draw_runs(mesh, &transform, mirrored) {
-            Ok(true) if self.frame.encoder.merging => self.frame.open.key = self.frame.key(mesh, mirrored),
-            drawn => drop(self.frame.check(drawn)),
+        let drawn = self.draw_runs(mesh, &transform, mirrored);
+        if self.frame.check(drawn) == Some(true) {
+            self.frame.keep_open(mesh, mirrored);
         }
     }
 
     /// Returns whether another instance would draw the whole mesh again.
-    #[inline(always)]
     fn draw_runs(&mut self, mesh: &Mesh, transform: &Affine3A, mirrored: bool) -> Result<bool> {
         let slot = self.owner.slot(&mesh.handle, "mesh")?;
         let stored = &mut self.meshes.all[slot];
@@ -134,7 +167,6 @@ impl Device {
         run.map_or(Ok(false), |run| self.draw_run(slot, mesh.primitive, &run, transform, mirrored))
     }
 
-    #[inline(never)]
     fn draw_each_run(&mut self, slot: usize, transform: &Affine3A, mirrored: bool) -> Result<()> {
         for index in 0..self.meshes.all[slot].runs.len() {
             let run = self.meshes.all[slot].runs[index].clone();
@@ -143,7 +175,6 @@ impl Device {
         Ok(())
     }
 
-    #[inline(always)]
     fn draw_run(
         &mut self,
         slot: usize,
@@ -152,18 +183,17 @@ impl Device {
         transform: &Affine3A,
         mirrored: bool,
     ) -> Result<bool> {
-        let Some(recipe) = self.recipe(run.shape, mirrored) else { return Ok(false) };
+        let Some(ticket @ Ticket { recipe, .. }) = self.recipe(run.shape, mirrored) else { return Ok(false) };
         let stroke = self.frame.recipes.all[recipe as usize].stroke;
         let part = match stroke {
             None => run.part,
             Some(stroke) => self.strokes_of_run(slot, run, recipe, stroke, transform)?,
         };
-        self.open(recipe, part, |device| device.meshes.all[slot].bounds(primitive))?;
+        self.open(ticket, part, Source::Mesh(slot, primitive));
         self.frame.emit(&mut self.gpu, transform);
         Ok(stroke.is_none_or(|stroke| !stroke.stippled))
     }
 
-    #[inline(never)]
     fn strokes_of_run(
         &mut self,
         slot: usize,
@@ -187,7 +217,9 @@ impl Device {
         let stride = self.meshes.formats.get(format).stride;
         let mut shared_vertices = None;
         for (range, form) in runs(data.primitives()) {
-            let Some(recipe) = self.recipe(Shape { format, form }, mirrored) else { continue };
+            let Some(ticket @ Ticket { recipe, .. }) = self.recipe(Shape { format, form }, mirrored) else {
+                continue;
+            };
             let (Self { gpu, frame, .. }, primitives) = (&mut *self, &data.primitives()[range]);
             let part = match frame.recipes.all[recipe as usize].stroke {
                 Some(stroke) => {
@@ -211,7 +243,7 @@ impl Device {
             };
             self.frame.close();
             if part.index_count > 0 {
-                self.open(recipe, part, |_| Ok(data.bounds()))?;
+                self.open(ticket, part, Source::Data(data));
                 self.frame.emit(&mut self.gpu, transform);
             }
         }
@@ -220,25 +252,37 @@ impl Device {
 
     /// Chooses where the instances of a part go.
     #[inline(always)]
-    fn open(&mut self, recipe: u32, part: Part, bounds: impl FnOnce(&Self) -> Result<Bounds>) -> Result<()> {
-        if self.frame.sorting {
-            if std::mem::take(&mut self.frame.fenced) {
-                self.drain_queue()?;
-            }
-            let &super::recipe::Recipe { order, setup, .. } = &self.frame.recipes.all[recipe as usize];
-            if order != Order::Kept {
-                self.frame.open.sink = match order {
-                    Order::Blended => Sink::Blended(setup, bounds(self)?.center().as_vec3a()),
-                    _ => Sink::Opaque,
-                };
-                self.frame.queue.open(recipe, &part);
-                return Ok(());
-            }
-            self.drain_queue()?;
+    fn open(&mut self, Ticket { recipe, order, .. }: Ticket, part: Part, source: Source) {
+        if self.frame.sorting && (order == Order::Kept || self.frame.fenced) {
+            self.pass_barrier();
         }
-        self.frame.open.sink = Sink::Encoder;
-        self.frame.encoder.open(recipe, part);
-        Ok(())
+        self.frame.open.sink = match order {
+            Order::Opaque { .. } if self.frame.sorting => Sink::Opaque,
+            Order::Blended if self.frame.sorting => self.blended_sink(recipe, source),
+            _ => {
+                self.frame.open.sink = Sink::Encoder;
+                return self.frame.encoder.open(recipe, part);
+            }
+        };
+        let hint =
+            if let Source::Mesh(slot, _) = source { &mut self.meshes.all[slot].queue_hint } else { &mut 0 };
+        self.frame.queue.open(recipe, &part, hint);
+    }
+
+    #[inline(never)]
+    fn pass_barrier(&mut self) {
+        self.frame.fenced = false;
+        let drained = self.drain_queue();
+        self.frame.check(drained);
+    }
+
+    #[inline(never)]
+    fn blended_sink(&self, recipe: u32, source: Source) -> Sink {
+        let bounds = match source {
+            Source::Mesh(slot, primitive) => self.meshes.all[slot].bounds(primitive).unwrap_or_default(),
+            Source::Data(data) => data.bounds(),
+        };
+        Sink::Blended(self.frame.recipes.all[recipe as usize].setup, bounds.center().as_vec3a())
     }
 
     /// Sorts the waiting draws and passes them on, so that no later draw can move before them.
@@ -248,14 +292,7 @@ impl Device {
         if queue.is_empty() {
             return Ok(());
         }
-        let mut open = None;
-        queue.drain(&recipes.all, |changed, instance| {
-            open = changed.or(open);
-            if let Some((recipe, part)) = if encoder.merging { changed } else { open } {
-                encoder.open(recipe, part);
-            }
-            encoder.push(&mut self.gpu, &states.materials, instance)
-        })
+        queue.drain(&recipes.all, encoder, &mut self.gpu, &states.materials).map_err(|error| *error)
     }
 
     /// Puts an action after all draws so far.

@@ -3,14 +3,14 @@
 use super::instance::Instance;
 use super::intern::Interner;
 use super::materials::MaterialPages;
-use crate::driver::{BufferId, BufferSlice, Clear, DrawCommand, DriverResult, Fields};
+use crate::driver::{BufferId, BufferSlice, Clear, DrawCommand, DriverError, DriverResult, Fields};
 use crate::gpu::{Gpu, STREAM_BYTES};
 use crate::state::{Material, Rect};
 use crate::store::geometry::Part;
 use bytemuck::Zeroable;
 
 /// Instances wait in a buffer that stays in the cache, and go to the driver this many at a time.
-const STAGED: usize = 256;
+const STAGED: usize = 128;
 const BUFFER_INSTANCES: u32 = STREAM_BYTES / Instance::BYTES;
 
 /// All that the commands of a batch share.
@@ -99,28 +99,36 @@ impl Encoder {
         self.open = Some((recipe, part));
     }
 
+    /// Adds an instance, which `fill` writes given the slots of the material.
     #[inline(always)]
     pub fn push(
         &mut self,
         gpu: &mut Gpu,
         materials: &Interner<Material>,
-        instance: &Instance,
-    ) -> DriverResult<()> {
-        let slots = match self.materials.slots(instance.material) {
+        material: u32,
+        fill: impl FnOnce(&mut Instance, u32),
+    ) -> Result<(), Box<DriverError>> {
+        let slots = match self.materials.slots(material) {
             Some(slots) if self.count < self.room => slots,
-            _ => self.make_room(gpu, instance.material, &materials[instance.material])?,
+            _ => self.make_room(gpu, materials, material)?,
         };
-        let staged = &mut self.staged[self.count % STAGED];
-        *staged = *instance;
-        staged.material = slots;
-        self.count += 1;
+        let count = self.count;
+        self.count = count + 1;
+        fill(&mut self.staged[count % STAGED], slots);
         Ok(())
     }
 
+    /// The error is boxed to keep the result in registers.
     #[cold]
-    fn make_room(&mut self, gpu: &mut Gpu, number: u32, material: &Material) -> DriverResult<u32> {
+    #[inline(never)]
+    fn make_room(
+        &mut self,
+        gpu: &mut Gpu,
+        materials: &Interner<Material>,
+        number: u32,
+    ) -> Result<u32, Box<DriverError>> {
         // After a failure, the steps so far might read what was never written.
-        self.try_make_room(gpu, number, material).inspect_err(|_| self.clear())
+        Ok(self.try_make_room(gpu, number, &materials[number]).inspect_err(|_| self.clear())?)
     }
 
     fn try_make_room(&mut self, gpu: &mut Gpu, number: u32, material: &Material) -> DriverResult<u32> {
@@ -158,7 +166,7 @@ impl Encoder {
     }
 
     /// Makes a command of the instances since the last one.
-    #[inline]
+    #[inline(always)]
     fn close(&mut self) {
         let end = self.written + self.count as u32;
         let first_instance = std::mem::replace(&mut self.first, end);

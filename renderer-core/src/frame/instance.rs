@@ -7,8 +7,8 @@ use glam::{Affine3A, Vec3A};
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct Instance {
-    /// The object's axes, each with one coordinate of its translation last.
-    axes: [[f32; 4]; 3],
+    /// The object's three axes and its translation.
+    transform: [f32; 12],
     color: Color,
     /// The material's number in the frame, until the encoder puts the slots of its two sides here.
     pub material: u32,
@@ -19,14 +19,28 @@ impl Instance {
 
     #[inline(always)]
     pub fn new(transform: &Affine3A, color: Color, material: u32) -> Self {
-        let Affine3A { matrix3, translation } = transform;
-        let axis = |axis: Vec3A, shift: f32| axis.extend(shift).to_array();
-        let axes = [
-            axis(matrix3.x_axis, translation.x),
-            axis(matrix3.y_axis, translation.y),
-            axis(matrix3.z_axis, translation.z),
-        ];
-        Self { axes, color, material }
+        let mut instance: Self = bytemuck::Zeroable::zeroed();
+        instance.set(transform, color, material);
+        instance
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, transform: &Affine3A, color: Color, material: u32) {
+        let Affine3A { matrix3, translation } = *transform;
+        let words: &mut [f32] = bytemuck::cast_slice_mut(std::slice::from_mut(self));
+        // Whole vectors are stored, each over the spare lane of the one before, which needs no shuffle.
+        for (at, column) in
+            [matrix3.x_axis, matrix3.y_axis, matrix3.z_axis, translation].into_iter().enumerate()
+        {
+            words[3 * at..][..4].copy_from_slice(&bytemuck::cast::<Vec3A, [f32; 4]>(column));
+        }
+        (self.color, self.material) = (color, material);
+    }
+
+    /// Reads its first and last word, and so both of its cache lines.
+    #[inline(always)]
+    pub fn ends(&self) -> u32 {
+        self.transform[0].to_bits() ^ self.material
     }
 
     pub fn layout() -> RecordLayout {

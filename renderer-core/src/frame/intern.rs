@@ -40,6 +40,15 @@ impl<T: BitHash + PartialEq + Clone> Interner<T> {
         }
     }
 
+    /// As [`intern`](Self::intern), with no search if `hint` is the value's number. Afterwards it is.
+    #[inline(always)]
+    pub fn intern_near(&mut self, value: &T, hint: &mut u32) -> u32 {
+        if self.values.get(*hint as usize) != Some(value) {
+            *hint = self.intern(value);
+        }
+        *hint
+    }
+
     pub fn len(&self) -> usize {
         self.values.len()
     }

@@ -1,12 +1,13 @@
 //! Applying a state set in a few steps, by remembering what it led to before.
 
 use super::intern::DRAFT;
-use super::states::{GROUP_BITS, GROUPS, States, check};
+use super::states::{GROUP_BITS, GROUPS, State, States, check};
 use super::values::WORLD;
 use crate::handle::Owner;
 use crate::state::{Color, Kind, Slot, USER_BIT, Value};
 use crate::{Result, Space, StateSet};
 use foldhash::HashMap;
+use std::array;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Key {
@@ -25,18 +26,60 @@ impl std::hash::Hash for Key {
     }
 }
 
+/// No group has this number.
+const NO_BASE: u32 = DRAFT - 1;
+
 /// A set that has been checked.
 struct Patch {
     key: Key,
+    /// All ones for each group that it changes.
+    groups: [u32; GROUPS],
+    /// For those groups, the last number that it was applied to, and the number that came out.
+    bases: [u32; GROUPS],
+    outcomes: [u32; GROUPS],
     /// The slots that it changes.
     slots: u128,
-    /// For each group, the last number that it was applied to, and the number that came out.
-    last: [(u32, u32); GROUPS],
     color: Color,
     material: u32,
     /// The overrides after it.
     locks: u32,
     has_places: bool,
+}
+
+impl Patch {
+    #[inline(always)]
+    fn was_applied_to(&self, numbers: [u32; GROUPS]) -> bool {
+        (0..GROUPS)
+            .fold(0, |differing, group| differing | (numbers[group] ^ self.bases[group]) & self.groups[group])
+            == 0
+    }
+
+    /// Whether it replaces all that a group has changed since its base. It then gives the same result from
+    /// there, so sets of one sort, applied one after another, each meet the same base every time.
+    #[inline(always)]
+    fn covers(&self, changed: u128, group: usize) -> bool {
+        self.groups[group] == 0 || changed & GROUP_BITS[group] & (!self.slots | USER_BIT) == 0
+    }
+
+    #[inline(always)]
+    fn fits(&self, state: &State) -> bool {
+        self.was_applied_to(state.groups)
+            || self.was_applied_to(state.bases) && (0..GROUPS).all(|group| self.covers(state.changed, group))
+    }
+
+    #[inline(always)]
+    fn commit(&self, state: &mut State) {
+        state.groups =
+            array::from_fn(|group| state.groups[group] & !self.groups[group] | self.outcomes[group]);
+        if self.slots & const { Kind::Color.bits() } != 0 {
+            state.color = self.color;
+        }
+        if self.slots & const { Kind::Material.bits() } != 0 {
+            state.material = self.material;
+        }
+        state.locks = self.locks;
+        state.changed |= self.slots;
+    }
 }
 
 #[derive(Default)]
@@ -60,61 +103,49 @@ impl Patches {
 }
 
 impl States {
+    /// Applies a set that leads where it last led, and says whether it does.
+    #[inline(always)]
+    pub fn apply_again(&mut self, set: &StateSet, space: &Space) -> bool {
+        let key = Key { revision: set.revision(), locks: self.current.locks, space: WORLD };
+        let Some(patch) = self.patches.all.get(set.hint().get()) else { return false };
+        let known = patch.key == key
+            && (matches!(space, Space::World) || !patch.has_places)
+            && patch.fits(&self.current);
+        if known {
+            patch.commit(&mut self.current);
+        }
+        known
+    }
+
     /// Changes nothing if any attribute of the set is refused.
-    #[inline]
     pub fn apply(&mut self, set: &StateSet, space: &Space, owner: &Owner) -> Result<()> {
         let mut key = Key { revision: set.revision(), locks: self.current.locks, space: WORLD };
         let mut index = self.patch(set, key, owner)?;
+        set.hint().set(index);
         if !matches!(space, Space::World) && self.patches.all[index].has_places {
             key.space = self.values.spaces.intern(space);
             index = self.patch(set, key, owner)?;
         }
-        let slots = self.patches.all[index].slots;
+        self.settle();
         for (group, bits) in GROUP_BITS.into_iter().enumerate() {
-            if slots & bits == 0 {
-                continue;
+            let (patch, state) = (&self.patches.all[index], &mut self.current);
+            if !patch.covers(state.changed, group) {
+                state.bases[group] = state.groups[group];
+                state.changed &= !bits;
             }
-            // A set that replaces all that changed since the base gives the same result from there. So
-            // sets of one sort, applied one after another, each meet the same base every time.
-            if self.current.changed & bits & (!slots | USER_BIT) != 0 {
-                self.settle();
-                self.current.bases[group] = self.current.groups[group];
-                self.current.changed &= !bits;
+            if patch.groups[group] != 0 && patch.bases[group] != state.bases[group] {
+                self.find_outcome(set, key, index, group);
             }
-            self.current.groups[group] = match self.patches.all[index].last[group] {
-                (base, outcome) if base == self.current.bases[group] => outcome,
-                _ => self.outcome(set, key, index, group),
-            };
         }
-        let (patch, state) = (&self.patches.all[index], &mut self.current);
-        if slots & Kind::Color.bits() != 0 {
-            state.color = patch.color;
-        }
-        if slots & Kind::Material.bits() != 0 {
-            state.material = patch.material;
-        }
-        state.locks = patch.locks;
-        state.changed |= slots;
+        self.patches.all[index].commit(&mut self.current);
         Ok(())
     }
 
-    #[inline]
     fn patch(&mut self, set: &StateSet, key: Key, owner: &Owner) -> Result<usize> {
-        let guess = set.hint().get();
-        if self.patches.all.get(guess).is_some_and(|patch| patch.key == key) {
-            return Ok(guess);
+        match self.patches.by_key.get(&key) {
+            Some(index) => Ok(*index as usize),
+            None => self.add_patch(set, key, owner),
         }
-        self.find_patch(set, key, owner)
-    }
-
-    #[inline(never)]
-    fn find_patch(&mut self, set: &StateSet, key: Key, owner: &Owner) -> Result<usize> {
-        let index = match self.patches.by_key.get(&key) {
-            Some(index) => *index as usize,
-            None => self.add_patch(set, key, owner)?,
-        };
-        set.hint().set(index);
-        Ok(index)
     }
 
     fn takes_effect(&self, set: &StateSet, key: Key, slot: Slot) -> bool {
@@ -126,7 +157,9 @@ impl States {
         let mut patch = Patch {
             key,
             slots: 0,
-            last: [(DRAFT, 0); GROUPS],
+            groups: [0; GROUPS],
+            bases: [NO_BASE; GROUPS],
+            outcomes: [0; GROUPS],
             color: Color::WHITE,
             material: 0,
             locks: key.locks,
@@ -147,21 +180,22 @@ impl States {
             }
         }
         self.locks.settle(&mut patch.locks);
+        patch.groups = GROUP_BITS.map(|bits| if patch.slots & bits == 0 { 0 } else { u32::MAX });
         let index = self.patches.all.len();
         self.patches.all.push(patch);
         self.patches.by_key.insert(key, index as u32);
         Ok(index)
     }
 
-    /// What one group of the set makes of that group's base.
-    #[inline(never)]
-    fn outcome(&mut self, set: &StateSet, key: Key, index: usize, group: usize) -> u32 {
+    /// Tells the patch what one group of the set makes of that group's base.
+    fn find_outcome(&mut self, set: &StateSet, key: Key, index: usize, group: usize) {
         let base = self.current.bases[group];
         let question = (index as u32, group as u8, base);
-        let (last_base, last_outcome) = self.patches.all[index].last[group];
+        let (last_base, last_outcome) =
+            (self.patches.all[index].bases[group], self.patches.all[index].outcomes[group]);
         let mut known = None;
         // Most patches only ever meet one base, and never need the table.
-        if last_base != DRAFT {
+        if last_base != NO_BASE {
             self.patches.outcomes.insert((question.0, question.1, last_base), last_outcome);
             known = self.patches.outcomes.get(&question).copied();
         }
@@ -175,7 +209,7 @@ impl States {
             self.settle();
             self.current.groups[group]
         });
-        self.patches.all[index].last[group] = (base, outcome);
-        outcome
+        let patch = &mut self.patches.all[index];
+        (patch.bases[group], patch.outcomes[group]) = (base, outcome);
     }
 }

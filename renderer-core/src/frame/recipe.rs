@@ -37,10 +37,18 @@ pub(super) struct Recipe {
     pub order: Order,
 }
 
+/// The number of a recipe, with as much of it as most draws need.
+#[derive(Clone, Copy)]
+pub(super) struct Ticket {
+    pub recipe: u32,
+    pub order: Order,
+    pub stroked: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Recipes {
     /// `None` where nothing can be drawn.
-    by_key: HashMap<Key, Option<u32>>,
+    by_key: HashMap<Key, Option<Ticket>>,
     pub all: Vec<Recipe>,
     /// By the numbers of the shading state, which holds the shader, and of the user attributes.
     user_blocks: HashMap<(u32, u32), BufferSlice>,
@@ -56,9 +64,9 @@ impl Recipes {
 }
 
 impl Device {
-    /// The number of the recipe; `None` if nothing can be drawn, or if that failed the frame.
-    #[inline]
-    pub(super) fn recipe(&mut self, shape: Shape, mirrored: bool) -> Option<u32> {
+    /// `None` if nothing can be drawn, or if that failed the frame.
+    #[inline(always)]
+    pub(super) fn recipe(&mut self, shape: Shape, mirrored: bool) -> Option<Ticket> {
         self.frame.states.settle();
         let state = &self.frame.states.current;
         let geometry = shape.format << 3 | (shape.form as u32) << 1 | u32::from(mirrored);
@@ -70,14 +78,19 @@ impl Device {
     }
 
     #[inline(never)]
-    fn add_recipe(&mut self, key: Key, shape: Shape, mirrored: bool) -> Option<u32> {
+    fn add_recipe(&mut self, key: Key, shape: Shape, mirrored: bool) -> Option<Ticket> {
         let made = self.make_recipe(key.groups, shape, mirrored);
         let recipe = self.frame.check(made).flatten();
         let recipes = &mut self.frame.recipes;
-        let index = recipe.map(|_| recipes.all.len() as u32);
+        let next = recipes.all.len() as u32;
+        let ticket = recipe.map(|Recipe { order, stroke, .. }| Ticket {
+            recipe: next,
+            order,
+            stroked: stroke.is_some(),
+        });
         recipes.all.extend(recipe);
-        recipes.by_key.insert(key, index);
-        index
+        recipes.by_key.insert(key, ticket);
+        ticket
     }
 
     fn make_recipe(&mut self, groups: [u32; GROUPS], shape: Shape, mirrored: bool) -> Result<Option<Recipe>> {

@@ -96,9 +96,17 @@ impl States {
         self.current = DEFAULT;
         self.views.clear();
         let lists = [&self.users, &self.shadings, &self.locks].map(|lists| lists.table.len());
-        let others = [self.rasters.table.len(), self.textures.table.len(), self.materials.len(), self.values.len(), self.patches.len()];
+        let others = [
+            self.rasters.table.len(),
+            self.textures.table.len(),
+            self.materials.len(),
+            self.values.len(),
+            self.patches.len(),
+        ];
         let entries: usize = lists.iter().chain(&others).sum();
-        if entries > *self.budget.get_or_insert(2 * entries + SPARE_ENTRIES) || self.values.may_be_last_owner() {
+        if entries > *self.budget.get_or_insert(2 * entries + SPARE_ENTRIES)
+            || self.values.may_be_last_owner()
+        {
             self.clear();
         }
     }

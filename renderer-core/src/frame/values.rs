@@ -74,7 +74,8 @@ impl Values {
     pub fn insert(&mut self, list: &mut List, slot: Slot, value: Option<&Value>, space: u32) {
         // Other attributes are the same in any space, and so keep their batches together.
         let space = if value.is_some_and(Value::has_place) { space } else { WORLD };
-        let (next, id) = (self.placed.len(), self.placed.intern(&Placed { slot, value: value.cloned(), space }));
+        let (next, id) =
+            (self.placed.len(), self.placed.intern(&Placed { slot, value: value.cloned(), space }));
         if id as usize == next && matches!(value, Some(Value::Shader(_) | Value::Texture(_))) {
             self.owners.push(id);
         }

@@ -8,6 +8,9 @@ use crate::store::targets::Destination;
 use glam::{DMat2, DMat4, DVec3, Vec3A, Vec4Swizzles};
 use std::hash::{Hash, Hasher};
 
+/// The share of the sizes of a determinant's terms that rounding may leave of it.
+pub(crate) const ROUNDING: f64 = 1e-5;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct View {
     pub camera: Camera,
@@ -71,5 +74,5 @@ pub(crate) fn mirrors(matrix: &DMat4) -> bool {
     };
     let splits = [[0, 1, 2, 3], [0, 2, 1, 3], [0, 3, 1, 2], [1, 2, 0, 3], [1, 3, 0, 2], [2, 3, 0, 1]];
     let terms: f64 = splits.iter().map(|&[a, b, c, d]| minor(0, a, b) * minor(2, c, d)).sum();
-    matrix.determinant() < -1e-5 * terms
+    matrix.determinant() < -ROUNDING * terms
 }

@@ -129,7 +129,8 @@ impl Wrapping {
         wgsl!(text, "ds_projected = to_eye(ds_position);\nreturn vertex(ds_vertex);\n}}");
 
         wgsl!(text, "@vertex fn {VERTEX_ENTRY}(ds_in: DsVertexIn) -> DsVertexOut {{");
-        wgsl!(text, "ds_axes = mat3x4f(ds_in.x, ds_in.y, ds_in.z);\nds_materials = ds_in.materials;");
+        let columns = "ds_in.x.xyz, vec3f(ds_in.x.w, ds_in.y.xy), vec3f(ds_in.y.zw, ds_in.z.x), ds_in.z.yzw";
+        wgsl!(text, "ds_transform = mat4x3f({columns});\nds_materials = ds_in.materials;");
         wgsl!(text, "let ds_made = ds_vertex_at(ds_in, ds_in.array0);\nlet ds_eye = ds_projected;");
         wgsl!(text, "var ds_out: DsVertexOut;");
         carried.iter().for_each(|(varying, value)| wgsl!(text, "ds_out.{} = {value};", varying.name));

@@ -68,8 +68,8 @@ struct Surface {
 // Whether the fragment belongs to a front face. Lines and points always do.
 var<private> front_facing: bool = true;
 
-// The object's axes, each with one coordinate of its translation in w.
-var<private> ds_axes: mat3x4f;
+// The object's three axes and its translation.
+var<private> ds_transform: mat4x3f;
 var<private> ds_materials: u32;
 var<private> ds_projected: vec4f;
 
@@ -82,15 +82,14 @@ fn unit_vector(vector: vec3f) -> vec3f {
 
 // Takes a point, or with w = 0 a direction, from the mesh's coordinates to the eye's.
 fn to_eye(position: vec4f) -> vec4f {
-    let translation = vec3f(ds_axes[0].w, ds_axes[1].w, ds_axes[2].w);
-    return view.to_eye * vec4f((ds_axes * position.xyz).xyz + translation * position.w, position.w);
+    return view.to_eye * vec4f(ds_transform * position, position.w);
 }
 
 // The result has length 1.
 fn normal_to_eye(normal: vec3f) -> vec3f {
-    let x = ds_axes[0].xyz;
-    let y = ds_axes[1].xyz;
-    let z = ds_axes[2].xyz;
+    let x = ds_transform[0];
+    let y = ds_transform[1];
+    let z = ds_transform[2];
     // The cofactors are the inverse transpose times the determinant, and exist at zero scale too.
     let turned = mat3x3f(cross(y, z), cross(z, x), cross(x, y)) * normal;
     return unit_vector(view.normal_to_eye * select(turned, -turned, dot(x, cross(y, z)) < 0.0));

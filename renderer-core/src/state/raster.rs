@@ -25,7 +25,7 @@ const PLACES: [(usize, u32); COUNT] = {
 const WORDS: usize = PLACES[COUNT - 1].0 + 1;
 
 /// The bits of each field in its word.
-static MASKS: [u128; COUNT] = {
+const MASKS: [u128; COUNT] = {
     let (mut masks, mut field) = ([0; COUNT], 0);
     while field < COUNT {
         masks[field] = (u128::MAX >> (WORD_BITS - WIDTHS[field])) << PLACES[field].1;
@@ -34,19 +34,12 @@ static MASKS: [u128; COUNT] = {
     masks
 };
 
-/// The field that owns each bit.
-static OWNERS: [[Field; WORD_BITS as usize]; WORDS] = {
-    let (mut owners, mut field) = ([[Field::ALL[0]; WORD_BITS as usize]; WORDS], 0);
-    while field < COUNT {
-        let ((word, shift), mut bit) = (PLACES[field], 0);
-        while bit < WIDTHS[field] {
-            owners[word][(shift + bit) as usize] = Field::ALL[field];
-            bit += 1;
-        }
-        field += 1;
-    }
-    owners
-};
+/// Works on lanes of 64 bits, which the compiler turns into vector instructions, unlike words of 128.
+#[inline(always)]
+fn combine(first: [u128; WORDS], second: [u128; WORDS], lane: impl Fn(u64, u64) -> u64) -> [u128; WORDS] {
+    let [first, second]: [[u64; 2 * WORDS]; 2] = bytemuck::cast([first, second]);
+    bytemuck::cast(array::from_fn::<_, { 2 * WORDS }, _>(|at| lane(first[at], second[at])))
+}
 
 /// The whole raster state, packed so that one XOR finds what differs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -111,12 +104,16 @@ macro_rules! raster_fields {
                 }
             )*
 
-            /// Calls the driver's function for one field.
-            #[inline]
-            pub fn send(&self, field: Field, driver: &mut (impl ApplyRaster + ?Sized)) {
-                match field {
-                    $(Field::$variant => driver.$apply(self.$get()),)*
-                }
+            /// Calls the driver's function for each of the fields, and returns how many they are.
+            #[inline(always)]
+            pub fn send(&self, fields: Fields, driver: &mut (impl ApplyRaster + ?Sized)) -> u32 {
+                // A test for each field mispredicts less than a walk over the set bits with a jump for each.
+                let mut sent = 0;
+                $(if fields.contains(Field::$variant) {
+                    driver.$apply(self.$get());
+                    sent += 1;
+                })*
+                sent
             }
         }
 
@@ -162,13 +159,13 @@ impl Raster {
     /// The fields in which the two differ.
     #[inline]
     pub(crate) fn difference(&self, other: &Self) -> Fields {
-        Fields(array::from_fn(|word| self.0[word] ^ other.0[word]))
+        Fields(combine(self.0, other.0, |own, other| own ^ other))
     }
 
     /// This state with `fields` taken from `other`.
     #[inline]
     pub fn with_fields_of(&self, other: &Self, fields: Fields) -> Self {
-        Self(array::from_fn(|word| self.0[word] & !fields.0[word] | other.0[word] & fields.0[word]))
+        Self(combine(self.0, (self.difference(other) & fields).0, |own, flipped| own ^ flipped))
     }
 
     /// The fields that can affect a draw: all but the details of what is switched off.
@@ -213,8 +210,9 @@ impl Fields {
     }
 
     /// Whether `field` is in the set.
+    #[inline(always)]
     pub fn contains(&self, field: Field) -> bool {
-        !(*self & field).is_empty()
+        self.0[PLACES[field as usize].0] & MASKS[field as usize] != 0
     }
 
     /// Whether the set has no field.
@@ -225,21 +223,12 @@ impl Fields {
 
     /// How many fields it has.
     pub(crate) fn count(&self) -> u32 {
-        let mut count = 0;
-        self.for_each(|_| count += 1);
-        count
+        self.iter().count() as u32
     }
 
-    /// Visits each field once, by a walk over the set bits.
-    #[inline]
-    pub fn for_each(&self, mut visit: impl FnMut(Field)) {
-        for (mut bits, owners) in self.0.into_iter().zip(&OWNERS) {
-            while bits != 0 {
-                let field = owners[bits.trailing_zeros() as usize];
-                bits &= !MASKS[field as usize];
-                visit(field);
-            }
-        }
+    /// Its fields, in the order in which they are applied.
+    pub fn iter(&self) -> impl Iterator<Item = Field> {
+        Field::ALL.iter().copied().filter(|field| self.contains(*field))
     }
 }
 
@@ -254,8 +243,7 @@ impl<Other: Into<Fields>> ops::BitOr<Other> for Fields {
     type Output = Self;
     #[inline]
     fn bitor(self, other: Other) -> Self {
-        let other = other.into();
-        Self(array::from_fn(|word| self.0[word] | other.0[word]))
+        Self(combine(self.0, other.into().0, |own, other| own | other))
     }
 }
 
@@ -263,8 +251,7 @@ impl<Other: Into<Fields>> ops::BitAnd<Other> for Fields {
     type Output = Self;
     #[inline]
     fn bitand(self, other: Other) -> Self {
-        let other = other.into();
-        Self(array::from_fn(|word| self.0[word] & other.0[word]))
+        Self(combine(self.0, other.into().0, |own, other| own & other))
     }
 }
 
@@ -272,13 +259,13 @@ impl ops::Not for Fields {
     type Output = Self;
     #[inline]
     fn not(self) -> Self {
-        Self(array::from_fn(|word| !self.0[word] & Self::ALL.0[word]))
+        Self(combine(self.0, Self::ALL.0, |own, all| !own & all))
     }
 }
 
 impl fmt::Debug for Fields {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_set().entries(Field::ALL.iter().filter(|field| self.contains(**field))).finish()
+        formatter.debug_set().entries(self.iter()).finish()
     }
 }
 

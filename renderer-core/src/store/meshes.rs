@@ -24,6 +24,8 @@ pub(crate) struct StoredMesh {
     pub runs: SmallVec<[Run; 1]>,
     /// The frame's epoch when it was last drawn.
     pub last_epoch: u64,
+    /// Where a queue last had a part of it.
+    pub queue_hint: u32,
     pub data: MeshData,
     format: u32,
     /// Where each primitive's indices start among the mesh's, and where the last one's end.
@@ -156,6 +158,7 @@ impl Meshes {
         let mut mesh = StoredMesh {
             runs: SmallVec::new(),
             last_epoch: 0,
+            queue_hint: 0,
             primitive_bounds: vec![OnceCell::new(); data.primitives().len()],
             data,
             format,
