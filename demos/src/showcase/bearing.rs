@@ -7,7 +7,7 @@ use drawstate::glam::{DVec4, Mat4, Vec3, vec3};
 use drawstate::{state::*, *};
 use std::f32::consts::{FRAC_PI_2, PI};
 
-const PLACE: Vec3 = vec3(-5.15, 0.0, 0.35);
+const PLACE: Vec3 = vec3(-5.1, 0.0, 0.5);
 /// Turns the missing quarter, where x and z are positive, to the eye.
 const TURN: f32 = -0.36;
 const BALL_CENTRE: [f32; 2] = [0.635, 1.3];

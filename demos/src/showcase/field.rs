@@ -18,7 +18,7 @@ pub struct Field {
 impl Field {
     pub fn new(device: &mut Device) -> Result<Self> {
         // From front to back, so that the depth test saves most of the filling.
-        let places = (-66..=16)
+        let places = (-66..=9)
             .rev()
             .flat_map(|row| (-54..=54).map(move |column| vec2(column as f32, row as f32) * PITCH));
         let in_view = |place: &Vec2| place.x.abs() < 9.6 - 0.44 * place.y && floor::distance(*place) > 0.3;
@@ -33,9 +33,12 @@ impl Field {
             )
         };
         Ok(Self {
-            column: device.mesh(shapes::cuboid([0.85 * PITCH, LENGTH, 0.85 * PITCH]))?,
+            column: device.mesh(shapes::cuboid([0.8 * PITCH, LENGTH, 0.8 * PITCH]))?,
             columns: places.filter(in_view).map(column).collect(),
-            state: StateSet::new().with(Lighting::default()).with(Fog::linear(HAZE, 17.0, 42.0)),
+            state: StateSet::new()
+                .with(Lighting { ambient: Color::gray(0.38), ..Lighting::default() })
+                .with_light(0, Light::directional([-0.2, 1.0, 0.1]).colored(Color::gray(0.45)))
+                .with(Fog::linear(HAZE, 17.0, 43.0)),
         })
     }
 

@@ -13,15 +13,15 @@ const TOOTH: [(f32, f32); 6] =
     [(-0.31, -1.2), (-0.24, 0.0), (-0.11, 1.0), (0.11, 1.0), (0.24, 0.0), (0.31, -1.2)];
 /// Each gear's teeth and look, and the direction in which it lies from the one before.
 const TRAIN: [(u16, Look, f32); 4] =
-    [(11, COPPER, 0.0), (26, BRASS, 0.42), (14, STEEL, 0.2), (17, COPPER, 1.85)];
+    [(11, COPPER, 0.0), (26, BRASS, 0.42), (12, STEEL, 1.75), (18, COPPER, 2.75)];
 
 pub fn train(device: &mut Device) -> Result<Vec<Part>> {
-    let place = shift(-2.95, 0.0, 0.1) * Mat4::from_rotation_y(0.36);
+    let place = shift(-2.55, 0.0, 0.1) * Mat4::from_rotation_y(-0.3);
     let axle =
         Solid::turned(device, &[[0.0, 0.24], [0.06, 0.24], [0.08, 0.22], [0.08, -0.45], [0.0, -0.45]])?;
     let hub = Solid::turned(device, &[[0.08, 0.18], [0.17, 0.18], [0.2, 0.15], [0.2, -0.18], [0.08, -0.18]])?;
     let mut parts =
-        vec![Solid::block(device, vec3(3.2, 0.12, 1.0))?.at(place * shift(1.15, 0.06, -0.2), GRAPHITE)];
+        vec![Solid::block(device, vec3(2.9, 0.12, 1.0))?.at(place * shift(0.9, 0.06, -0.2), GRAPHITE)];
     let (mut centre, mut angle, mut teeth_before) = (vec2(0.0, 0.72), 0.0, None);
     for (teeth, look, direction) in TRAIN {
         let count = f32::from(teeth);

@@ -16,15 +16,15 @@ use drawstate::shapes::{Font, Label};
 use drawstate::{state::*, *};
 use part::Part;
 
-const SIZE: [u32; 2] = [1440, 640];
+const SIZE: [u32; 2] = [1440, 600];
 const CAPTIONS: [(&str, f64); 4] = [
-    ("clip planes, stencil caps", -5.1),
-    ("edges, sphere maps", -1.75),
-    ("blended glass", 1.35),
-    ("texgen contours", 4.75),
+    ("clip planes, stencil caps", -4.65),
+    ("edges, sphere maps", -1.4),
+    ("blended glass", 1.5),
+    ("texgen contours", 4.35),
 ];
 /// In a smaller picture, the captions would run into each other.
-const CAPTIONED_SIZE: [u32; 2] = [1200, 520];
+const CAPTIONED_SIZE: [u32; 2] = [1200, 500];
 
 pub struct Showcase;
 
@@ -89,7 +89,7 @@ impl Exhibition {
         if pass.size().into_iter().zip(CAPTIONED_SIZE).all(|(side, least)| side >= least) {
             pass.set(Color::rgb(0.78, 0.84, 0.92));
             for (text, x) in CAPTIONS {
-                self.font.draw_at(pass, Label::centered(text), [x, 0.0, 2.65]);
+                self.font.draw_at(pass, Label::centered(text), [x, -0.36, 3.1]);
             }
         }
     }
@@ -98,10 +98,10 @@ impl Exhibition {
 /// Keeps all the exhibits in view at any aspect.
 fn camera([width, height]: [u32; 2]) -> Camera {
     const EYE: DVec3 = dvec3(0.0, 6.6, 17.5);
-    const HALF_HEIGHT: f64 = 0.198;
+    const HALF_HEIGHT: f64 = 0.183;
     let narrowing = (f64::from(SIZE[0]) * f64::from(height)) / (f64::from(SIZE[1]) * f64::from(width));
     let fov_y = 2.0 * (HALF_HEIGHT * narrowing.max(1.0)).atan().to_degrees();
-    Camera::look_at(EYE, [0.0, 1.45, 0.0]).perspective(fov_y, 8.0, 90.0)
+    Camera::look_at(EYE, [0.0, 1.42, 0.0]).perspective(fov_y, 8.0, 90.0)
 }
 
 /// A picture whose texels are given by `color`, from the coordinates of their centres.

@@ -7,7 +7,7 @@ use drawstate::glam::{Mat4, Vec2, Vec3, uvec2, vec2, vec3};
 use drawstate::{state::*, *};
 
 const CELLS: u32 = 72;
-const SIDE: f32 = 2.9;
+const SIDE: f32 = 2.7;
 const HEIGHT: f32 = 2.7;
 const BASE: f32 = 0.12;
 const CONTOURS: f32 = 22.0;
@@ -35,7 +35,7 @@ fn function(at: Vec2) -> f32 {
 }
 
 fn placement() -> Mat4 {
-    shift(4.9, BASE, 0.1) * Mat4::from_rotation_y(-0.72)
+    shift(4.85, BASE, 0.3) * Mat4::from_rotation_y(-0.72)
 }
 
 impl Plot {

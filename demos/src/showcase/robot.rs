@@ -13,10 +13,10 @@ const GLASS: Look = (Finish::Glass, Color::rgb(0.85, 0.95, 1.0));
 const LIQUID: Look = (Finish::Liquid, Color::rgba(0.05, 0.95, 0.62, 0.78));
 
 /// From the shoulder on: each joint's radius and angle, and the length and sideways offset of its link.
-const LINKS: [(f32, f32, f32, f32); 2] = [(0.37, -0.42, 1.95, 0.62), (0.3, 1.42, 1.5, -0.52)];
+const LINKS: [(f32, f32, f32, f32); 2] = [(0.37, -0.34, 2.15, 0.62), (0.3, 1.3, 1.45, -0.52)];
 
 pub fn arm(device: &mut Device) -> Result<Vec<Part>> {
-    let mut frame = shift(1.75, 0.0, -1.0) * Mat4::from_rotation_y(0.5);
+    let mut frame = shift(1.7, 0.0, -0.3) * Mat4::from_rotation_y(0.55);
     let foot = Solid::turned(
         device,
         &[[0.0, 0.42], [0.42, 0.42], [0.52, 0.14], [0.74, 0.14], [0.78, 0.1], [0.78, 0.0], [0.0, 0.0]],

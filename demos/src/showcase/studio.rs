@@ -54,7 +54,7 @@ impl Studio {
         };
         let doubled = ColorCombiner { scale: CombinerScale::Two, ..ColorCombiner::default() };
         let metal = mirroring(TexEnv::combine(doubled, AlphaCombiner::default()), |seen, _| {
-            (0.3 + 0.65 * seen).extend(1.0)
+            (0.36 + 0.6 * seen).extend(1.0)
         })?;
         let paint = mirroring(TexEnv::new(EnvMode::Add), |seen, facing| {
             (seen * (0.1 + 0.3 * (1.0 - facing).powi(3))).extend(1.0)
