@@ -85,7 +85,8 @@ impl<'a> From<&'a str> for Label<'a> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Font {
-    state: StateSet,
+    on_top: StateSet,
+    depth_tested: StateSet,
 }
 
 impl Font {
@@ -113,7 +114,8 @@ impl Font {
         state.clear_unit::<GenS>(0);
         state.clear_unit::<GenT>(0);
         state.clear_unit::<GenQ>(0);
-        Ok(Self { state: state.protected() })
+        let with_depth = |func| state.clone().with(Depth { func, write: false }).protected();
+        Ok(Self { on_top: with_depth(Compare::Always), depth_tested: with_depth(Compare::LessEqual) })
     }
 
     /// Draws at a pixel, counted from the top left of the viewport, over whatever is there.
@@ -145,13 +147,8 @@ impl Font {
         let transform = DMat4::from_translation(corner.extend(place.z))
             * DMat4::from_scale(DVec2::splat(label.scale.into()).extend(1.0));
         if from_pixels.is_finite() {
-            pass.scope(&self.state, |pass| {
+            pass.scope(if label.depth_tested { &self.depth_tested } else { &self.on_top }, |pass| {
                 pass.set_camera(Camera { view: DMat4::IDENTITY, projection });
-                pass.set(if label.depth_tested {
-                    Depth { func: Compare::LessEqual, write: false }
-                } else {
-                    Depth::OFF
-                });
                 pass.draw_data(&label.quads(), transform);
             });
         }
