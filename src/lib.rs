@@ -1,4 +1,47 @@
 //! Classic render states on OpenGL and Vulkan, at the speed of hand-batched code.
+//!
+//! ```no_run
+//! use drawstate::{glam::Vec3, state::*, *};
+//!
+//! let mut renderer = Renderer::headless(Backend::Auto, [512, 512])?;
+//! let ring = renderer.mesh(shapes::torus(1.0, 0.3, 48))?;
+//! renderer.frame(|pass| {
+//!     pass.clear(Color::BLACK);
+//!     pass.set_camera(Camera::look_at([0.0, 3.0, 3.0], [0.0; 3]));
+//!     pass.set(Lighting::default());
+//!     pass.set_light(0, Light::directional([1.0, 2.0, 1.0]));
+//!     pass.draw(&ring, Vec3::ZERO);
+//! })?;
+//! renderer.read_image()?.save("ring.png")?;
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! | To | See |
+//! |---|---|
+//! | Start, and draw frames | [`Renderer`], [`Backend`] |
+//! | Set state and draw | [`Pass`], [`state`], [`StateSet`], [`Camera`] |
+//! | Make and update resources | [`Device`], [`MeshData`], [`TextureData`], [`Target`], [`shapes`] |
+//! | Keep objects in a hierarchy | [`Scene`] |
+//! | Shade in WGSL | [`Shader`] |
+//! | Write a backend | [`driver`] |
+//!
+//! The repository's `docs/` folder holds the manual.
+//!
+//! # Cargo features
+//!
+//! Each builds alone. All but `winit` are on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `gl` | OpenGL 3.3 and OpenGL ES 3.0 |
+//! | `vulkan` | Vulkan 1.3 |
+//! | `null` | A driver that records calls, and needs no system library |
+//! | `gltf`, `obj`, `stl`, `ply` | Those model formats, in `import` |
+//! | `scene-file` | Scenes as JSON, in `scene_file` |
+//! | `text` | Labels in a built-in font, in [`shapes`] |
+//! | `winit` | Windows, opened through winit |
 
 pub use drawstate_core::*;
 
@@ -41,3 +84,6 @@ pub use import::{ImportError, Model};
 pub mod scene_file;
 #[cfg(feature = "scene-file")]
 pub use scene_file::{SceneFile, SceneFileError};
+
+#[cfg(all(doctest, feature = "null", feature = "gltf", feature = "scene-file", feature = "text"))]
+mod manual;

@@ -35,7 +35,7 @@ fn a_letter_is_upright_inside_its_box_and_takes_the_colour() {
         })?;
         let ink = |x: u32, y: u32, [width, height]: [u32; 2]| {
             let places = (y..y + height).flat_map(|y| (x..x + width).map(move |x| (x, y)));
-            places.filter(|(x, y)| matches!(picture.pixel(*x, *y), [128.., 0, 0, 255])).count()
+            places.filter(|(x, y)| matches!(picture.pixel(*x, *y), [128..=255, 0, 0, 255])).count()
         };
         let half = label.size().map(|side| side / 2);
         assert_eq!(ink(10, 20, label.size()), ink(0, 0, SIZE));

@@ -5,6 +5,9 @@ mod differential;
 mod image_file;
 #[cfg(all(feature = "gltf", feature = "obj", feature = "stl", feature = "ply"))]
 mod import;
+#[cfg(all(feature = "text", any(feature = "gl", feature = "vulkan")))]
+mod labels;
+mod manual;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
 mod physical;
 #[cfg(feature = "null")]
@@ -19,6 +22,7 @@ mod scene_graph;
 mod shaders;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
 mod shadow;
+mod shapes;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
 mod support;
 #[cfg(any(feature = "gl", feature = "vulkan"))]

@@ -1,0 +1,18 @@
+//! Makes a doctest of each Rust sample in the manual. `tests/suite/manual.rs` checks that no page is left out.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!(concat!("../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme: "README.md",
+    architecture: "docs/architecture.md",
+    command: "docs/command.md",
+    drawing: "docs/drawing.md",
+    import: "docs/import.md",
+    porting: "docs/porting.md",
+    scene_files: "docs/scene-files.md",
+}
