@@ -13,6 +13,7 @@ pages! {
     command: "docs/command.md",
     drawing: "docs/drawing.md",
     import: "docs/import.md",
+    models: "docs/models.md",
     porting: "docs/porting.md",
     scene_files: "docs/scene-files.md",
 }

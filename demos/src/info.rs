@@ -2,7 +2,8 @@
 
 use crate::arguments::Driver;
 use drawstate::driver::DeviceKind;
-use drawstate::{Backend, Device, Renderer};
+use drawstate::{Backend, Device, Error, Renderer};
+use std::fmt::Display;
 
 /// A section for each compiled backend. One that cannot start says why, which is no failure of the command.
 pub fn report(driver: Driver) -> String {
@@ -11,12 +12,17 @@ pub fn report(driver: Driver) -> String {
             Ok(renderer) => {
                 facts(&renderer).iter().map(|(what, value)| format!("  {what:22}{value}\n")).collect()
             }
-            Err(error) => format!("  unavailable: {error}\n"),
+            Err(Error::NoBackend(attempts)) => attempts.iter().map(|(_, error)| unavailable(error)).collect(),
+            Err(error) => unavailable(error),
         };
         format!("\n{backend}\n{body}")
     };
     let sections: String = Backend::compiled().map(section).collect();
     format!("drawstate {}\n{sections}", env!("CARGO_PKG_VERSION"))
+}
+
+fn unavailable(reason: impl Display) -> String {
+    format!("  unavailable: {reason}\n")
 }
 
 fn facts(device: &Device) -> Vec<(&'static str, String)> {
