@@ -16,4 +16,6 @@ pages! {
     models: "docs/models.md",
     porting: "docs/porting.md",
     scene_files: "docs/scene-files.md",
+    shaders: "docs/shaders.md",
+    targets: "docs/targets.md",
 }
