@@ -1,6 +1,6 @@
 //! Making, changing and freeing meshes, textures and targets.
 
-use crate::driver::{Capabilities, DeviceInfo, Driver, Region, Resource};
+use crate::driver::{BufferId, Capabilities, DeviceInfo, Driver, Region, Resource};
 use crate::frame::Frame;
 use crate::gpu::Gpu;
 use crate::handle::{Owned, Owner};
@@ -226,6 +226,7 @@ impl Device {
                     textures.free(gpu, texture);
                 }
                 Owned::Target(slot) => self.targets.all.remove(slot as usize).free(gpu),
+                Owned::Buffer(id) => gpu.retire(Resource::Buffer(BufferId(id))),
                 Owned::Read(slot) => self
                     .reads
                     .remove(slot as usize)

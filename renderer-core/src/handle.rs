@@ -14,6 +14,8 @@ pub(crate) enum Owned {
     Texture(u32),
     Target(u32),
     Read(u32),
+    /// The driver's own number of a buffer.
+    Buffer(u32),
 }
 
 /// Makes a renderer's handles, and learns when the last clone of each is gone.
@@ -29,7 +31,11 @@ impl Owner {
     }
 
     pub fn handle(&self, owned: Owned) -> Handle {
-        let (Owned::Mesh(slot) | Owned::Texture(slot) | Owned::Target(slot) | Owned::Read(slot)) = owned;
+        let (Owned::Mesh(slot)
+        | Owned::Texture(slot)
+        | Owned::Target(slot)
+        | Owned::Read(slot)
+        | Owned::Buffer(slot)) = owned;
         Handle { owner: self.id, slot, _lease: Arc::new(Lease { owned, dropped: self.dropped.clone() }) }
     }
 

@@ -133,6 +133,7 @@ fn variants(workload: Workload, library: Library, api: Api) -> &'static str {
 
         (Crowd | Mixed, Drawstate, _) => "pass queue",
         (Churn | FirstUse, Drawstate, _) | (CrowdTenfold | ChurnTenfold, Drawstate, Null) => "pass",
+        (CrowdMoving | MixedMoving | Still, Drawstate, _) => "scene",
         (MixedTenfold, Drawstate, Null) => "queue",
         _ => "",
     }

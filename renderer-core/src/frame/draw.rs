@@ -54,7 +54,7 @@ impl Open {
 
 /// Whether the determinant is negative by more than rounding could make a flattening transform's.
 #[inline(always)]
-fn is_mirrored(transform: &Affine3A) -> bool {
+pub(crate) fn is_mirrored(transform: &Affine3A) -> bool {
     let Mat3A { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
     // A cross product, with its lanes and those of `x` turned by one, which saves two shuffles.
     let (forward, backward) = (y * z.yzx(), y.yzx() * z);
@@ -288,11 +288,14 @@ impl Device {
     /// Sorts the waiting draws and passes them on, so that no later draw can move before them.
     pub(crate) fn drain_queue(&mut self) -> DriverResult<()> {
         self.frame.close();
-        let Frame { queue, encoder, recipes, states, .. } = &mut self.frame;
-        if queue.is_empty() {
+        let Frame { queue, ranges, encoder, recipes, states, .. } = &mut self.frame;
+        if queue.is_empty() && ranges.is_empty() {
             return Ok(());
         }
-        queue.drain(&recipes.all, encoder, &mut self.gpu, &states.materials).map_err(|error| *error)
+        ranges.sort(&recipes.all);
+        let drained = queue.drain(&recipes.all, ranges, encoder, &mut self.gpu, &states.materials);
+        ranges.release(Order::Blended, encoder);
+        drained.map_err(|error| *error)
     }
 
     /// Puts an action after all draws so far.

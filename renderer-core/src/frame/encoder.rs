@@ -99,6 +99,16 @@ impl Encoder {
         self.open = Some((recipe, part));
     }
 
+    /// Adds commands whose instances the driver has already.
+    pub(super) fn add_commands(&mut self, batch: Batch, commands: &[DrawCommand]) {
+        self.close();
+        self.add(batch, commands[0]);
+        if let Some(Step::Draw(_, count)) = self.steps.last_mut() {
+            *count += commands.len() as u32 - 1;
+        }
+        self.commands.extend_from_slice(&commands[1..]);
+    }
+
     /// Adds an instance, which `fill` writes given the slots of the material.
     #[inline(always)]
     pub fn push(

@@ -9,7 +9,7 @@ use glam::{Affine3A, Vec3A};
 pub(crate) struct Instance {
     /// The object's three axes and its translation.
     transform: [f32; 12],
-    color: Color,
+    pub color: Color,
     /// The material's number in the frame, until the encoder puts the slots of its two sides here.
     pub material: u32,
 }
@@ -41,6 +41,16 @@ impl Instance {
     #[inline(always)]
     pub fn ends(&self) -> u32 {
         self.transform[0].to_bits() ^ self.material
+    }
+
+    #[inline(always)]
+    pub fn set_transform(&mut self, transform: &Affine3A) {
+        self.set(transform, self.color, self.material);
+    }
+
+    #[inline]
+    pub fn transform(&self) -> Affine3A {
+        Affine3A::from_cols_array(&self.transform)
     }
 
     pub fn layout() -> RecordLayout {

@@ -4,6 +4,7 @@
 //! its memory, so a steady frame allocates nothing.
 
 pub(crate) mod instance;
+pub(crate) mod retained;
 pub(crate) mod states;
 pub(crate) mod values;
 pub(crate) mod view;
@@ -20,6 +21,7 @@ mod recipe;
 mod setup;
 mod stats;
 
+pub(crate) use draw::is_mirrored;
 pub(crate) use encoder::Action;
 pub use stats::FrameStats;
 
@@ -47,6 +49,7 @@ pub(crate) struct Frame {
     recipes: recipe::Recipes,
     setups: setup::Setups,
     queue: queue::Queue,
+    ranges: retained::Ranges,
     /// Whether the target was drawn to since its textures were last brought up to date.
     unfinished: bool,
     scratch: Geometry,
@@ -68,6 +71,7 @@ impl Frame {
             recipes: Default::default(),
             setups: Default::default(),
             queue: Default::default(),
+            ranges: Default::default(),
             unfinished: false,
             scratch: Geometry::default(),
         }
@@ -80,6 +84,7 @@ impl Frame {
         self.recipes.clear();
         self.setups.clear();
         self.queue.clear();
+        self.ranges.clear();
         self.close();
         (self.stats, self.failure, self.destination) = Default::default();
         (self.sorting, self.fenced, self.unfinished) = (false, false, false);

@@ -4,6 +4,7 @@ use super::encoder::Encoder;
 use super::instance::Instance;
 use super::intern::Interner;
 use super::recipe::Recipe;
+use super::retained::Ranges;
 use crate::driver::{DriverError, Raster};
 use crate::gpu::Gpu;
 use crate::state::hash::BitHash;
@@ -151,22 +152,25 @@ impl Queue {
         self.instances.resize(self.instances.len() + 256, Instance::zeroed());
     }
 
-    /// Passes every draw on in sorted order.
+    /// Passes every draw on in sorted order, each after the ranges that go before it.
     pub fn drain(
         &mut self,
         recipes: &[Recipe],
+        ranges: &mut Ranges,
         encoder: &mut Encoder,
         gpu: &mut Gpu,
         materials: &Interner<Material>,
     ) -> Result<(), Box<DriverError>> {
         self.sort(recipes);
-        let encoded = self.encode(encoder, gpu, materials);
+        let encoded = self.encode(recipes, ranges, encoder, gpu, materials);
         self.clear();
         encoded
     }
 
     fn encode(
         &self,
+        recipes: &[Recipe],
+        ranges: &mut Ranges,
         encoder: &mut Encoder,
         gpu: &mut Gpu,
         materials: &Interner<Material>,
@@ -179,6 +183,9 @@ impl Queue {
             );
             for &Item { recipe, part, instance, .. } in items {
                 if last.replace((recipe, part)) != Some((recipe, part)) || !merging {
+                    if !ranges.is_empty() {
+                        ranges.release(recipes[recipe as usize].order, encoder);
+                    }
                     encoder.open(recipe, self.parts[part]);
                 }
                 let instance = &self.instances[instance as usize];

@@ -59,9 +59,13 @@ impl View {
 
     /// Whether it shows the world mirrored.
     pub fn mirrors(&self) -> bool {
-        let lens = self.camera.projection.matrix(1.0);
+        Self::camera_mirrors(&self.camera) ^ mirrors(&self.to_world)
+    }
+
+    pub fn camera_mirrors(camera: &Camera) -> bool {
+        let lens = camera.projection.matrix(1.0);
         let lens_mirrors = DMat2::from_cols(lens.x_axis.xy(), lens.y_axis.xy()).determinant() < 0.0;
-        lens_mirrors ^ mirrors(&self.camera.view) ^ mirrors(&self.to_world)
+        lens_mirrors ^ mirrors(&camera.view)
     }
 }
 

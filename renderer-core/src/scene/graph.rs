@@ -3,12 +3,15 @@
 //! Children form a list through their records. A node's second and later parents each hold an alias: a
 //! record that only points to the node.
 
+use super::chunk::Membership;
+use super::sets::Sets;
 use super::shared::Shared;
 use super::states::Entry;
 use super::{NodeId, SceneError};
-use crate::{Mesh, Result, StateSet};
+use crate::{Mesh, Result};
 use glam::{DAffine3, DMat4, DVec4};
 use slab::Slab;
+use std::cell::Cell;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -35,27 +38,37 @@ pub(super) struct Record {
     pub layers: u32,
     pub extra: u32,
     pub hidden: bool,
+    /// With no set: whether the node has never had a state, so that its first may still go there.
     pub set_active: bool,
-    /// Whether `set` has been taken or passed over, so that further states go to the extra.
-    pub had_state: bool,
+    pub member: Membership,
+    /// Whether its chunk has it on the list of moved nodes.
+    pub moved: Cell<bool>,
+    /// Whether its chunk draws it mirrored.
+    pub mirrored: Cell<bool>,
 }
 
+const _: () = assert!(size_of::<Record>() == 152);
+
 impl Record {
-    const FREE: Self = Self {
-        local: DAffine3::IDENTITY,
-        serial: None,
-        parent: NONE,
-        first_child: NONE,
-        next: NONE,
-        previous: NONE,
-        mesh: NONE,
-        set: NONE,
-        layers: u32::MAX,
-        extra: NONE,
-        hidden: false,
-        set_active: true,
-        had_state: false,
-    };
+    const fn free() -> Self {
+        Self {
+            local: DAffine3::IDENTITY,
+            serial: None,
+            parent: NONE,
+            first_child: NONE,
+            next: NONE,
+            previous: NONE,
+            mesh: NONE,
+            set: NONE,
+            layers: u32::MAX,
+            extra: NONE,
+            hidden: false,
+            set_active: true,
+            member: Membership::loose(),
+            moved: Cell::new(false),
+            mirrored: Cell::new(false),
+        }
+    }
 
     /// The layers on which it shows.
     #[inline]
@@ -82,7 +95,7 @@ pub(super) struct Graph {
     first_free: u32,
     pub extras: Slab<Extra>,
     pub meshes: Shared<Mesh>,
-    pub sets: Shared<StateSet>,
+    pub sets: Sets,
     /// Without aliases.
     pub node_count: usize,
 }
@@ -115,7 +128,7 @@ impl Graph {
             first_free: NONE,
             extras: Slab::new(),
             meshes: Shared::default(),
-            sets: Shared::default(),
+            sets: Sets::default(),
             node_count: 1,
         };
         graph.allocate();
@@ -137,7 +150,7 @@ impl Graph {
     }
 
     pub fn allocate(&mut self) -> u32 {
-        let (record, free) = (Record { serial: Some(next_serial()), ..Record::FREE }, self.first_free);
+        let (record, free) = (Record { serial: Some(next_serial()), ..Record::free() }, self.first_free);
         if free != NONE {
             self.first_free = std::mem::replace(&mut self[free], record).next;
             return free;
@@ -152,7 +165,7 @@ impl Graph {
 
     /// Lets go of all that an unlinked record holds.
     pub fn free(&mut self, node: u32) {
-        let free = Record { next: std::mem::replace(&mut self.first_free, node), ..Record::FREE };
+        let free = Record { next: std::mem::replace(&mut self.first_free, node), ..Record::free() };
         let Record { mesh, set, extra, .. } = std::mem::replace(&mut self[node], free);
         if mesh != NONE {
             self.meshes.release(mesh);
@@ -206,6 +219,27 @@ impl Graph {
     /// The records in a node's child list.
     pub fn child_links(&self, node: u32) -> impl Iterator<Item = u32> {
         self.chain(self[node].first_child, |record| record.next)
+    }
+
+    /// The sibling before it, if any.
+    pub fn previous(&self, link: u32) -> u32 {
+        if self[self[link].parent].first_child == link { NONE } else { self[link].previous }
+    }
+
+    /// From `first` to `last` of one child list.
+    #[inline]
+    pub fn siblings(&self, first: u32, last: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(first), move |link| (*link != last).then(|| self[*link].next))
+    }
+
+    /// A record and all below it, in tree order. It does not follow aliases.
+    pub fn subtree(&self, top: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(top), move |node| {
+            let upwards = self.chain(*node, |record| record.parent).take_while(|link| *link != top);
+            let mut onwards =
+                [self[*node].first_child].into_iter().chain(upwards.map(|link| self[link].next));
+            onwards.find(|link| *link != NONE)
+        })
     }
 
     /// The node's own record and its aliases.

@@ -13,13 +13,20 @@
 
 mod bins;
 mod bounds;
+mod chunk;
+mod cull;
 mod error;
+mod extent;
 mod graph;
 mod node;
 mod node_state;
+mod origin;
 mod params;
+mod pick;
 mod properties;
+mod sets;
 mod shared;
+mod shipped;
 mod states;
 mod structure;
 mod walk;
@@ -28,21 +35,28 @@ pub use error::SceneError;
 pub use node::{Node, NodeId};
 pub use node_state::{Enable, NodeState, Place, Visit};
 pub use params::{DrawOrder, RenderParams};
+pub(crate) use pick::Elements;
+pub use pick::{Hit, Pick};
+pub use shipped::*;
 pub use states::{AnyState, StateId};
 
-use crate::Pass;
+use crate::{Pass, Shader};
 
 /// Nodes with transforms, meshes and states, below one root. It needs no renderer until it is drawn.
 pub struct Scene {
     graph: graph::Graph,
     bins: bins::Bins,
+    chunks: chunk::Chunks,
     stacks: walk::Stacks,
+    /// The shaders under which meshes are culled.
+    steady_shaders: Vec<Shader>,
 }
 
 impl Scene {
     /// A scene with a root and nothing else.
     pub fn new() -> Self {
-        Self { graph: graph::Graph::new(), bins: Default::default(), stacks: Default::default() }
+        let (bins, chunks, stacks, steady_shaders) = Default::default();
+        Self { graph: graph::Graph::new(), bins, chunks, stacks, steady_shaders }
     }
 
     /// Draws all layers, sorted, under the pass's camera, viewport and state, which it leaves as they were.
@@ -53,14 +67,9 @@ impl Scene {
     /// As [`draw`](Self::draw), with other parameters.
     pub fn draw_with(&mut self, pass: &mut Pass, params: RenderParams) {
         self.bins.update(&self.graph);
+        self.chunks.update(&self.graph, pass);
         walk::draw(self, pass, params);
     }
-
-    /// Call before a node's mesh, states, layers, bin or place in the graph change.
-    fn before_edit(&mut self, _node: u32) {}
-
-    /// Call when that is done.
-    fn after_edit(&mut self, _node: u32) {}
 }
 
 impl Default for Scene {

@@ -60,6 +60,12 @@ pub trait NodeState: Any + Send {
     fn children(&self, _place: &Place) -> Option<Range<usize>> {
         None
     }
+
+    /// The clip planes and face culling that `enable` sets, in the node's coordinates. Picking runs no
+    /// `enable`, and goes by this.
+    fn picking_state(&self) -> Option<StateSet> {
+        None
+    }
 }
 
 /// Where a node is, and what it is seen with.
@@ -137,6 +143,6 @@ impl Visit<'_, '_> {
     /// itself; a state that draws only in `disable` calls this in `enable`.
     pub fn keep_together(&mut self, pass: &mut Pass) {
         pass.keep_order();
-        self.together = true;
+        (self.together, pass.frame.fenced) = (true, false);
     }
 }

@@ -20,9 +20,19 @@ impl Scene {
     /// Moves a node and its subtree.
     #[inline]
     pub fn set_transform(&mut self, node: NodeId, transform: impl Transform) -> Result<()> {
-        let node = self.graph.find(node)?;
-        self.graph.set_matrix(node, &transform.to_matrix());
+        let (node, matrix) = (self.graph.find(node)?, transform.to_matrix());
+        if matrix.row(3) == DVec4::W && !self.graph.is_projective(node) {
+            self.graph[node].local = DAffine3::from_mat4(matrix);
+            self.chunks.note_move(&self.graph, node);
+        } else {
+            self.set_projective(node, &matrix);
+        }
         Ok(())
+    }
+
+    #[cold]
+    fn set_projective(&mut self, node: u32, matrix: &DMat4) {
+        self.edit(node, |scene| scene.graph.set_matrix(node, matrix));
     }
 
     /// What a node draws.
@@ -103,16 +113,21 @@ impl Scene {
         Ok(())
     }
 
+    /// Every change to what a node draws, or how, goes through here.
     pub(super) fn edit<R>(&mut self, node: u32, change: impl FnOnce(&mut Self) -> R) -> R {
-        self.before_edit(node);
+        self.chunks.evict(&self.graph, node);
         let result = change(self);
-        self.after_edit(node);
+        self.chunks.admit(&self.graph, node);
         result
     }
 }
 
 impl Graph {
     #[inline]
+    fn is_projective(&self, node: u32) -> bool {
+        self.extra(node).is_some_and(|extra| extra.projective_row.is_some())
+    }
+
     pub fn set_matrix(&mut self, node: u32, matrix: &DMat4) {
         self[node].local = DAffine3::from_mat4(*matrix);
         let row = Some(matrix.row(3)).filter(|row| *row != DVec4::W);

@@ -33,12 +33,21 @@ impl<T: BitHash + PartialEq> Shared<T> {
         value.bit_hash(&mut hasher);
         let hash = hasher.finish();
         if let Some(&known) = table.find(hash, |id| entries[*id as usize].value == value) {
-            entries[known as usize].holders += 1;
+            self.hold_again(known);
             return known;
         }
         let id = entries.insert(Counted { value, hash, holders: 1 }) as u32;
         table.insert_unique(hash, id, |id| entries[*id as usize].hash);
         id
+    }
+
+    pub fn hold_again(&mut self, id: u32) {
+        self.entries[id as usize].holders += 1;
+    }
+
+    /// By rising number.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+        self.entries.iter().map(|(id, entry)| (id as u32, &entry.value))
     }
 
     /// Returns the value if that was its last holder.

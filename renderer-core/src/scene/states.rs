@@ -1,11 +1,12 @@
 //! The list of states on a node.
 
 use super::graph::{Graph, NONE, next_serial};
-use super::{NodeId, NodeState, Scene, SceneError};
+use super::{NodeId, NodeState, Place, Scene, SceneError};
 use crate::state::StateSelector;
 use crate::{Result, StateSet};
 use std::any::{Any, type_name};
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
+use std::ops::Range;
 
 /// The key of the set that lies in a node's own record.
 const FIRST: u32 = 0;
@@ -75,11 +76,17 @@ pub(super) enum Held {
     Custom(Custom),
 }
 
+/// Never borrowed twice: no node is below itself, and a subtree is drawn with later states alone.
 pub(super) struct Custom {
-    /// Never borrowed twice: no node is below itself, and a subtree is drawn with later states alone.
     pub state: RefCell<Box<dyn NodeState>>,
-    /// The group and the bin in which it last drew, and so took all bins of its subtree with it.
-    pub drew_in: Cell<(u64, i32)>,
+}
+
+impl Custom {
+    /// Keeps of the `shown` children, where `None` is all, those that this state shows too.
+    pub fn narrow(&self, shown: &mut Option<Range<usize>>, place: &Place) {
+        let both = shown.take().into_iter().chain(self.state.borrow().children(place));
+        *shown = both.reduce(|first, second| first.start.max(second.start)..first.end.min(second.end));
+    }
 }
 
 impl Entry {
@@ -110,9 +117,12 @@ impl Scene {
         self.edit(node, |Self { graph, .. }| {
             let set = match position {
                 Some(position) => graph.extra_mut(node).states.remove(position).set(),
-                None => Some(std::mem::replace(&mut graph[node].set, NONE)),
+                None => {
+                    graph[node].set_active = false;
+                    Some(std::mem::replace(&mut graph[node].set, NONE))
+                }
             };
-            set.map(|set| graph.sets.release(set));
+            set.into_iter().for_each(|set| graph.sets.release(set));
         });
         Ok(())
     }
@@ -126,6 +136,9 @@ impl Scene {
     /// Deactivates a state, which is then passed over, or activates it again in its old place.
     pub fn set_active(&mut self, state: StateId, active: bool) -> Result<()> {
         let (node, position) = self.locate(state)?;
+        if self.is_active(state)? == active {
+            return Ok(());
+        }
         self.edit(node, |Self { graph, .. }| match position {
             Some(position) => graph.extra_mut(node).states[position].active = active,
             None => graph[node].set_active = active,
@@ -184,7 +197,7 @@ impl Scene {
 impl Graph {
     /// Returns its key.
     pub fn add_state(&mut self, node: u32, state: AnyState) -> u32 {
-        let is_first = !std::mem::replace(&mut self[node].had_state, true);
+        let is_first = self[node].set == NONE && self[node].set_active;
         let held = match state.0 {
             Given::Set(set) if is_first => {
                 self[node].set = self.sets.hold(set);
@@ -194,8 +207,9 @@ impl Graph {
             Given::Selector(selector) => {
                 Held::Plain(self.sets.hold(selector.selected().clone()), Some(selector))
             }
-            Given::Custom(state) => Held::Custom(Custom { state: state.into(), drew_in: Cell::default() }),
+            Given::Custom(state) => Held::Custom(Custom { state: state.into() }),
         };
+        self[node].set_active &= !is_first;
         let (key, states) = (next_serial().get(), &mut self.extra_mut(node).states);
         states.reserve_exact(usize::from(states.is_empty()));
         states.push(Entry { key, active: true, held });
@@ -206,6 +220,11 @@ impl Graph {
     #[inline]
     pub fn first_set(&self, node: u32) -> Option<u32> {
         Some(self[node].set).filter(|set| *set != NONE && self[node].set_active)
+    }
+
+    pub fn active_sets(&self, node: u32) -> impl Iterator<Item = u32> {
+        let later = self.entries(node).iter().filter(|entry| entry.active).filter_map(Entry::set);
+        self.first_set(node).into_iter().chain(later)
     }
 
     #[inline]

@@ -115,11 +115,11 @@ impl Scene {
     fn attach(&mut self, link: u32, parent: u32, next: u32) {
         self.graph.link(link, parent, next);
         self.bins.outdate();
-        self.after_edit(link);
+        self.chunks.admit(&self.graph, link);
     }
 
     fn detach(&mut self, link: u32) {
-        self.before_edit(link);
+        self.chunks.evict(&self.graph, link);
         self.bins.outdate();
         self.graph.unlink(link);
     }

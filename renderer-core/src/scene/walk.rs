@@ -3,17 +3,23 @@
 //! A *group* is drawn once for each bin below it: the root, and each node with a state that draws.
 
 use super::bins::{Bins, Span};
+use super::bounds::Ruler;
+use super::chunk::Chunks;
+use super::cull::Culler;
 use super::graph::{Graph, NONE, ROOT};
-use super::states::{Custom, Held};
+use super::origin::Anchor;
+use super::states::Held;
 use super::{DrawOrder, Enable, NodeState, Place, RenderParams, Scene, SceneError, Visit};
 use crate::frame::states::State;
-use crate::{Bounds, Device, Pass, Result, Space};
+use crate::{Bounds, Device, Pass, Result, Shader, Space};
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
 use glam::DMat4;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 /// A state that draws its subtree does so from its own code, so these alone nest on the thread's stack.
 const MAX_NESTING: usize = 128;
-const ALL_CHILDREN: Range<usize> = 0..usize::MAX;
 
 /// A node, as reached by one path.
 #[derive(Clone, Copy)]
@@ -22,6 +28,8 @@ pub(super) struct At {
     pub world: DMat4,
     /// Its own bin, or the one that it inherits.
     bin: i32,
+    /// A hash of the path.
+    path: u64,
 }
 
 /// One group's drawing of one bin.
@@ -43,9 +51,10 @@ struct Open {
     enabled: usize,
     /// Whether no draw may be sorted into or out of it.
     together: bool,
-    children: Range<usize>,
+    /// Which children show; `None` for all.
+    children: Option<Range<usize>>,
     next_link: u32,
-    children_left: usize,
+    children_left: Option<usize>,
 }
 
 /// Kept between frames for their memory.
@@ -55,6 +64,8 @@ pub(super) struct Stacks {
     /// Each state to disable: its place among its node's entries, and the pass's state as it left it.
     enabled: Vec<(usize, State)>,
     groups: u64,
+    /// The groups that have drawn all their bins in an earlier round of the group around them.
+    finished: HashSet<(u64, u64)>,
 }
 
 pub(super) struct Walk<'scene> {
@@ -62,23 +73,31 @@ pub(super) struct Walk<'scene> {
     pub params: RenderParams,
     bins: &'scene Bins,
     stacks: &'scene mut Stacks,
+    chunks: &'scene mut Chunks,
+    steady_shaders: &'scene [Shader],
+    anchor: Option<Anchor>,
+    culler: Culler,
     nesting: usize,
 }
 
 pub(super) fn draw(scene: &mut Scene, pass: &mut Pass, params: RenderParams) {
-    let Scene { graph, bins, stacks } = scene;
+    let Scene { graph, bins, chunks, stacks, steady_shaders } = scene;
     // A state's panic may have cut the last walk short.
     stacks.open.clear();
     stacks.enabled.clear();
+    stacks.finished.clear();
     if graph[ROOT].shown_layers() & params.layers != 0 {
-        let at = At { node: ROOT, world: graph.matrix(ROOT), bin: graph.bin(ROOT).unwrap_or(0) };
-        Walk { graph, params, bins, stacks, nesting: 0 }.draw_group(pass, at, None);
+        let at = At { node: ROOT, world: graph.matrix(ROOT), bin: graph.bin(ROOT).unwrap_or(0), path: 0 };
+        let (anchor, culler) = (Anchor::new(pass, chunks), Culler::default());
+        Walk { graph, params, bins, stacks, chunks, steady_shaders, anchor, culler, nesting: 0 }
+            .draw_group(pass, at, None);
     }
 }
 
 impl Walk<'_> {
     pub fn bounds(&mut self, device: &Device, at: &At) -> Result<Bounds> {
-        super::bounds::measure(self.graph, device, at.node, at.world, self.params.layers)
+        let (graph, layers) = (self.graph, self.params.layers);
+        Ruler { graph, device, chunks: Some(self.chunks), layers, view: None }.measure(at.node, at.world)
     }
 
     /// Draws a subtree for a state of its top node, with the entries from `first_entry` on.
@@ -86,8 +105,10 @@ impl Walk<'_> {
         if self.nesting == MAX_NESTING {
             return pass.fail(SceneError::NestedTooDeep(MAX_NESTING));
         }
-        let (graph, bins, nesting) = (self.graph, self.bins, self.nesting + 1);
-        Walk { graph, params, bins, stacks: self.stacks, nesting }.draw_group(pass, at, Some(first_entry));
+        let (anchor, culler, nesting) = (Anchor::new(pass, self.chunks), Culler::default(), self.nesting + 1);
+        let mut inner =
+            Walk { params, stacks: self.stacks, chunks: self.chunks, anchor, culler, nesting, ..*self };
+        inner.draw_group(pass, at, Some(first_entry));
         pass.keep_order();
     }
 
@@ -108,18 +129,30 @@ impl Walk<'_> {
     /// Starts the next child of the innermost open node, or its next bin, or closes it.
     fn step(&mut self, pass: &mut Pass) {
         let (graph, Some(parent)) = (self.graph, self.stacks.open.last_mut()) else { return };
-        if parent.next_link == NONE || parent.children_left == 0 {
+        if parent.next_link == NONE || parent.children_left == Some(0) {
             return self.finish_round(pass);
         }
-        let link = parent.next_link;
-        (parent.next_link, parent.children_left) = (graph[link].next, parent.children_left - 1);
+        let (link, wanted) = (parent.next_link, parent.children_left);
+        (parent.next_link, parent.children_left) = (graph[link].next, wanted.map(|wanted| wanted - 1));
+        if let (Some(anchor), Some((chunk, after))) =
+            (&self.anchor, self.chunks.starting_at(graph, link, wanted))
+        {
+            let how = (anchor, self.params, self.steady_shaders);
+            if parent.at.bin != parent.round.bin
+                || self.chunks.draw(pass, graph, (chunk, &parent.at.world), how)
+            {
+                parent.next_link = after;
+                return;
+            }
+        }
         let (node, round) = (graph.resolve(link), parent.round);
         let bin = graph.bin(node).unwrap_or(parent.at.bin);
         let Span(lowest, highest) = self.bins.span(node, bin);
         if graph[node].shown_layers() & self.params.layers == 0 || !(lowest..=highest).contains(&round.bin) {
             return;
         }
-        let at = At { node, world: parent.at.world * graph.matrix(node), bin };
+        let path = FixedState::default().hash_one((parent.at.path, link));
+        let at = At { node, world: parent.at.world * graph.matrix(node), bin, path };
         if graph[node].first_child != NONE || !graph.entries(node).is_empty() {
             return self.open(pass, at, Some(round), None);
         }
@@ -138,21 +171,22 @@ impl Walk<'_> {
 
     #[inline]
     fn draw_mesh(&mut self, pass: &mut Pass, at: &At) {
-        if let Some(mesh) = self.graph.mesh(at.node) {
-            pass.draw(mesh, at.world);
+        let Some(mesh) = self.graph.mesh(at.node) else { return };
+        if self.params.cull && self.culler.hides(pass, mesh, &at.world, self.steady_shaders) {
+            return;
+        }
+        let place = at.world.w_axis.truncate();
+        match self.anchor.as_ref().filter(|anchor| anchor.serves(pass, &Bounds { min: place, max: place })) {
+            Some(anchor) => anchor.hold(pass, |pass| pass.draw(mesh, at.world)),
+            None => pass.draw(mesh, at.world),
         }
     }
 
     /// Enables a node's states and draws its mesh. With no round, it is a group.
     fn open(&mut self, pass: &mut Pass, at: At, round: Option<Round>, first_entry: Option<usize>) {
-        let entries = self.graph.entries(at.node);
-        let drew_earlier = |round: Round, custom: &Custom| {
-            let (group, bin) = custom.drew_in.get();
-            group == round.group && bin != round.bin
-        };
-        if entries.iter().any(|entry| {
-            matches!((round, &entry.held), (Some(round), Held::Custom(custom)) if drew_earlier(round, custom))
-        }) {
+        let Span(lowest, highest) = self.bins.span(at.node, at.bin);
+        let visit = round.filter(|_| lowest != highest).map(|round| (round.group, at.path));
+        if visit.is_some_and(|visit| self.stacks.finished.contains(&visit)) {
             return;
         }
         let outer = pass.save();
@@ -164,17 +198,18 @@ impl Walk<'_> {
             inner: outer,
             enabled: self.stacks.enabled.len(),
             together: false,
-            children: ALL_CHILDREN,
+            children: None,
             next_link: NONE,
-            children_left: 0,
+            children_left: None,
         };
         self.apply(pass, self.graph.first_set(at.node).filter(|_| first_entry.is_none()), &at);
-        if !self.enable(pass, &mut open, first_entry.unwrap_or(0)) {
+        let is_drawn = self.enable(pass, &mut open, first_entry.unwrap_or(0));
+        self.stacks.finished.extend(visit.filter(|_| open.together));
+        if !is_drawn {
             return self.close(pass, &open);
         }
         open.inner = pass.save();
         if open.together || round.is_none() {
-            let Span(lowest, highest) = self.bins.span(at.node, at.bin);
             self.stacks.groups += 1;
             (open.round, open.last_bin) = (Round { group: self.stacks.groups, bin: lowest }, Some(highest));
         }
@@ -194,14 +229,10 @@ impl Walk<'_> {
             };
             let (camera, viewport) = (pass.camera(), pass.viewport());
             let place = Place { world: open.at.world, camera, viewport, params: self.params };
-            let shown = custom.state.borrow().children(&place).unwrap_or(ALL_CHILDREN);
-            open.children = open.children.start.max(shown.start)..open.children.end.min(shown.end);
+            custom.narrow(&mut open.children, &place);
             let (answer, drew) =
                 self.run(pass, open.at, index, |state, pass, visit| state.enable(pass, visit));
-            if drew {
-                custom.drew_in.set((open.round.group, open.round.bin));
-                open.together = true;
-            }
+            open.together |= drew;
             if matches!(answer, Some(Enable::Ok | Enable::SkipOtherStates)) {
                 self.stacks.enabled.push((index, pass.save()));
             }
@@ -240,8 +271,12 @@ impl Walk<'_> {
         if open.at.bin == open.round.bin {
             self.draw_mesh(pass, &open.at);
         }
-        open.next_link = self.graph.child_links(open.at.node).nth(open.children.start).unwrap_or(NONE);
-        open.children_left = open.children.len();
+        open.next_link = self
+            .graph
+            .child_links(open.at.node)
+            .nth(open.children.as_ref().map_or(0, |shown| shown.start))
+            .unwrap_or(NONE);
+        open.children_left = open.children.as_ref().map(Range::len);
         self.stacks.open.push(open);
     }
 

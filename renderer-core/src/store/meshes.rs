@@ -27,6 +27,8 @@ pub(crate) struct StoredMesh {
     /// Where a queue last had a part of it.
     pub queue_hint: u32,
     pub data: MeshData,
+    /// Made by the first pick.
+    pub elements: OnceCell<crate::scene::Elements>,
     format: u32,
     /// Where each primitive's indices start among the mesh's, and where the last one's end.
     starts: Vec<u32>,
@@ -127,6 +129,7 @@ impl Pools {
     fn outdate(&mut self, gpu: &mut Gpu, mesh: &mut StoredMesh) {
         self.free(gpu, mesh.strokes.drain().map(|(_, upload)| upload));
         mesh.bounds.take();
+        mesh.elements.take();
         mesh.primitive_bounds.fill(OnceCell::new());
     }
 }
@@ -166,6 +169,7 @@ impl Meshes {
             upload,
             strokes: HashMap::default(),
             bounds: OnceCell::new(),
+            elements: OnceCell::new(),
         };
         mesh.runs = runs(mesh.data.primitives())
             .filter_map(|(primitives, form)| mesh.run(primitives, form))

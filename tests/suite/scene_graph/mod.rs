@@ -1,12 +1,22 @@
 //! The scene graph, mostly on the null driver.
 
+mod culling;
 mod node_states;
+mod picking;
+#[cfg(any(feature = "gl", feature = "vulkan"))]
+mod pictures;
+#[cfg(any(feature = "gl", feature = "vulkan"))]
+mod random;
 mod structure;
 
+use drawstate::glam::{DMat4, DVec3};
 use drawstate::null::{Call, NullDriver, Recording};
 use drawstate::scene::*;
 use drawstate::state::*;
 use drawstate::*;
+
+/// Enough nodes that a scene keeps their instances between frames.
+const MANY: usize = 2000;
 
 /// A renderer whose draws can be told apart: mesh `n` has `n` triangles.
 struct Rig {
@@ -70,6 +80,16 @@ impl Rig {
     fn sorted(&mut self) -> Vec<u32> {
         self.meshes_with(RenderParams::default())
     }
+}
+
+/// Draws in red, with each vertex moved 10 to the left.
+fn shifting_shader() -> Shader {
+    let text = "
+        struct Vertex { position: vec4f }
+        struct Varyings { position: vec4f }
+        fn vertex(in: Vertex) -> Varyings { return Varyings(project(to_eye(in.position - vec4f(10, 0, 0, 0)))); }
+        fn fragment(in: Varyings) -> vec4f { return vec4f(1, 0, 0, 1); }";
+    Shader::new("shift.wgsl", text).unwrap()
 }
 
 fn tree_order() -> RenderParams {

@@ -194,3 +194,34 @@ fn states_that_draw_their_subtrees_without_end_of_nesting_get_an_error() {
     (0..100_000).fold(rig.root, |parent, _| rig.add(parent, 0, Node::new().state(enabling(redraw))));
     assert!(matches!(refusal(rig.renderer.frame(|pass| rig.scene.draw(pass))), SceneError::NestedTooDeep(_)));
 }
+
+#[test]
+fn a_shared_node_that_draws_is_drawn_once_for_each_parent_whatever_their_bins() {
+    let mut rig = Rig::new();
+    let [first, second] = [0, 1].map(|bin| rig.add(rig.root, 0, Node::new().bin(bin)));
+    let shared = rig.add(first, 2, Node::new().state(Bracket(rig.meshes[1].clone(), rig.meshes[4].clone())));
+    rig.add(shared, 3, Node::new().bin(2));
+    rig.scene.share(shared, second).unwrap();
+    assert_eq!(rig.sorted(), [1, 2, 3, 4, 1, 2, 3, 4]);
+}
+
+#[test]
+fn level_of_detail_shows_and_picks_one_child_by_distance_or_size() {
+    // The lens is 90 degrees on 100 pixels, so a unit is 50 pixels at distance 1.
+    for detail in [LevelOfDetail::by_distance([5.0, 10.0]), LevelOfDetail::by_size(1.0, [10.0, 5.0])] {
+        let mut rig = Rig::new();
+        let node = rig.add(rig.root, 0, Node::new().state(detail));
+        let levels = [1, 2].map(|mesh| rig.add(node, mesh, Node::new()));
+        for (distance, level) in [(4.9, Some(0)), (5.1, Some(1)), (10.1, None)] {
+            let camera = Camera::look_at([0.0, 0.0, distance], [0.0; 3]).perspective(90.0, 1.0, 100.0);
+            let draw = |pass: &mut Pass| {
+                pass.set_camera(camera);
+                rig.scene.draw(pass);
+            };
+            rig.renderer.frame(draw).unwrap();
+            assert_eq!(rig.draws(), Vec::from_iter(level.map(|level| (level as u32 + 1, Cull::None))));
+            let hit = rig.scene.pick(&rig.renderer, &Pick::new(camera, Rect::new(0, 0, 100, 100), [50, 50]));
+            assert_eq!(hit.unwrap().map(|hit| hit.node), level.map(|level| levels[level]));
+        }
+    }
+}

@@ -1,7 +1,6 @@
 //! Adding, moving, sharing, hiding and removing.
 
 use super::*;
-use drawstate::glam::DVec3;
 
 #[test]
 fn a_handle_is_stale_after_removal_and_in_another_scene() {
@@ -75,7 +74,7 @@ fn bins_are_inherited_and_drawn_from_lowest_to_highest() {
 }
 
 #[test]
-fn a_chain_of_100_000_is_built_drawn_and_dropped() {
+fn a_chain_of_100_000_is_built_drawn_picked_and_dropped() {
     let nodes: [fn() -> Node; 3] = [
         Node::new,
         || Node::new().state(set(Cull::Back)),
@@ -87,6 +86,8 @@ fn a_chain_of_100_000_is_built_drawn_and_dropped() {
         (0..100_000).fold(top, |parent, _| rig.add(parent, 1, node()));
         assert_eq!((rig.sorted().len(), rig.in_tree_order().len()), (100_000, 100_000));
         assert_eq!(rig.scene.bounds(&rig.renderer).unwrap().max.y, 0.5);
+        let pick = Pick::new(Camera::default(), Rect::new(0, 0, 100, 100), [50, 50]);
+        assert!(rig.scene.pick(&rig.renderer, &pick).unwrap().is_some());
         rig.scene.remove(top).unwrap();
         assert_eq!(rig.scene.node_count(), 1);
         (0..100_000).fold(rig.root, |parent, _| rig.add(parent, 1, node()));

@@ -1,5 +1,6 @@
 //! drawstate, as a plain user would call it: the public API, default settings, a call for each object.
 
+mod graph;
 mod pass;
 mod resources;
 
@@ -32,7 +33,11 @@ impl Ours {
         let target = TargetOptions { depth: DepthBuffer::Float, ..TargetOptions::new([SIZE; 2]) };
         let mut renderer = Renderer::headless(backend, target)?;
         let resources = Resources::new(&mut renderer, scene)?;
-        Ok(Self { renderer, entry: Box::new(pass::Draws { resources, queued: variant.has("queue") }) })
+        let entry: Box<dyn Entry> = match variant.has("scene") {
+            true => Box::new(graph::Graph::new(resources, scene)?),
+            false => Box::new(pass::Draws { resources, queued: variant.has("queue") }),
+        };
+        Ok(Self { renderer, entry })
     }
 }
 
