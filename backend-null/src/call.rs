@@ -5,7 +5,7 @@ use drawstate_core::state::*;
 
 /// One call of [`Driver`] or [`ApplyRaster`], with its arguments and the id that it returned.
 ///
-/// The `apply_*` calls lose their prefix. A write keeps the `length` of its bytes.
+/// The `apply_*` calls lose their prefix. A write to a texture keeps only the `length` of its bytes.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs, reason = "variants and fields are named after the calls and their arguments")]
 pub enum Call {
@@ -34,7 +34,7 @@ pub enum Call {
     },
     WriteBuffer {
         at: BufferSlice,
-        length: usize,
+        bytes: Vec<u8>,
     },
     CreateTexture {
         id: TextureId,

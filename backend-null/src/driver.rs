@@ -101,7 +101,7 @@ impl Driver for NullDriver {
     }
 
     fn write_buffer(&mut self, at: BufferSlice, bytes: &[u8]) -> DriverResult<()> {
-        self.record(|| Call::WriteBuffer { at, length: bytes.len() });
+        self.record(|| Call::WriteBuffer { at, bytes: bytes.to_vec() });
         self.buffers[at.buffer.0 as usize].write(at.offset, bytes)
     }
 
