@@ -174,7 +174,9 @@ impl Features {
             } else {
                 ProvokingVertex::First
             },
-            max_line_width: limit_with(self.core.wide_lines, limits.line_width_range[1].floor()),
+            max_line_width: self
+                .line_extension
+                .map_or(0.0, |_| limit_with(self.core.wide_lines, limits.line_width_range[1].floor())),
             max_point_size: limit_with(self.core.large_points, limits.point_size_range[1]),
             max_anisotropy: limit_with(self.core.sampler_anisotropy, limits.max_sampler_anisotropy) as u8,
             max_texture_size: sides.into_iter().fold(limits.max_image_dimension2_d, u32::min),

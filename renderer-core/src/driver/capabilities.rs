@@ -59,7 +59,7 @@ pub struct Capabilities {
     pub polygon_modes: bool,
     /// Which vertex flat varyings come from.
     pub provoking_vertex: ProvokingVertex,
-    /// The widest line drawn by the classic rule, as columns or rows of pixels; at least 1.
+    /// The widest line drawn by the classic rule, as columns or rows of pixels; 0 if none is.
     pub max_line_width: f32,
     /// The largest point; at least 1.
     pub max_point_size: f32,

@@ -27,6 +27,8 @@ pub(super) struct Rasterization {
     pub relevant: Fields,
     pub topology: Topology,
     pub stroke: Option<Stroke>,
+    /// Whether it comes out as lines or outlines.
+    pub edges: bool,
 }
 
 /// Puts pixels and stored depths in place of the user's terms. `None` if nothing can be drawn.
@@ -110,7 +112,7 @@ impl Rasterization {
             raster.relevant() & !Fields::from(Field::LineWidth)
         };
         let topology = if native { topology } else { Topology::Triangles };
-        Self { raster, relevant, topology, stroke: (!native).then_some(stroke) }
+        Self { raster, relevant, topology, stroke: (!native).then_some(stroke), edges }
     }
 }
 

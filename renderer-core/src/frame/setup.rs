@@ -64,7 +64,7 @@ pub(super) struct Setup {
 /// What the content of a uniform block follows from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum BlockKey {
-    View { view: u32, viewport: (i16, i16, u16, u16) },
+    View { view: u32, viewport: (i16, i16, u16, u16), edges: bool },
     Shading { shading: u32, view: u32, stroke: StrokeValues },
     Units { shading: u32, view: u32 },
 }
@@ -104,13 +104,13 @@ impl Setups {
         key: &SetupKey,
         values: &BlockValues,
     ) -> DriverResult<[BufferSlice; UNIFORM_BLOCKS]> {
-        let &BlockValues { view, shading, viewport, reversed, stroke, reads_units } = values;
+        let &BlockValues { view, shading, viewport, reversed, edges, stroke, reads_units } = values;
         let place = (viewport.x, viewport.y, viewport.width, viewport.height);
-        let mut blocks = [self.block(BlockKey::View { view: key.view, viewport: place }, || {
+        let mut blocks = [self.block(BlockKey::View { view: key.view, viewport: place, edges }, || {
             let block = ViewBlock::new(
                 &view.camera.view,
                 &view.to_eye(),
-                &view.projection(viewport, reversed),
+                &view.projection(viewport, reversed, edges),
                 viewport,
             );
             gpu.stream_uniforms(bytes_of(&block))
@@ -134,6 +134,7 @@ struct BlockValues<'a> {
     shading: Shading<'a>,
     viewport: ViewportBox,
     reversed: bool,
+    edges: bool,
     stroke: StrokeValues,
     reads_units: bool,
 }
@@ -161,7 +162,7 @@ impl Device {
         if key.mirrored != view.mirrors() && shading.get() != Some(&Mirroring::Ignore) {
             fitted.set_front_face(fitted.front_face().flipped());
         }
-        let Rasterization { raster, relevant, topology, stroke } =
+        let Rasterization { raster, relevant, topology, stroke, edges } =
             Rasterization::new(fitted, key.shape.form, &shading.look(), &gpu.capabilities);
 
         let vertex_format = meshes.formats.get(key.shape.format);
@@ -198,6 +199,7 @@ impl Device {
             shading,
             viewport: raster.viewport(),
             reversed: target.reversed(),
+            edges,
             stroke: stroke.map(|_| StrokeValues::of(&fitted)).unwrap_or_default(),
             reads_units: units != 0 || user.is_some(),
         };

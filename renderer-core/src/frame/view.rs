@@ -5,11 +5,16 @@ use crate::camera::remap_depth;
 use crate::state::ViewportBox;
 use crate::state::hash::BitHash;
 use crate::store::targets::Destination;
-use glam::{DMat2, DMat4, DVec3, Vec3A, Vec4Swizzles};
+use glam::{DMat2, DMat4, DVec2, DVec3, Vec3A, Vec4Swizzles};
 use std::hash::{Hash, Hasher};
 
 /// The share of the sizes of a determinant's terms that rounding may leave of it.
 pub(crate) const ROUNDING: f64 = 1e-5;
+
+/// OpenGL settles the ties of lines that end on the centre or the edge of a pixel as if they lay a hair to the
+/// left and less than that down. Devices settle them in their own ways, and llvmpipe then loses the corners of
+/// outlines, so lines are really moved: by this many pixels, which survives snapping to 8 bits.
+const LINE_NUDGE: DVec2 = DVec2::new(-2.0 / 256.0, -1.0 / 256.0);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct View {
@@ -44,17 +49,21 @@ impl View {
         self.camera.view * self.to_world
     }
 
-    pub fn projection(&self, viewport: ViewportBox, reversed: bool) -> DMat4 {
-        let matrix = self.camera.projection.matrix(f64::from(viewport.width) / f64::from(viewport.height));
+    pub fn projection(&self, viewport: ViewportBox, reversed: bool, of_lines: bool) -> DMat4 {
+        let size = DVec2::new(viewport.width.into(), viewport.height.into());
+        let mut matrix = self.camera.projection.matrix(size.x / size.y);
+        if of_lines {
+            matrix = DMat4::from_translation((2.0 * LINE_NUDGE / size).extend(0.0)) * matrix;
+        }
         if reversed { remap_depth(-1.0, 1.0) * matrix } else { matrix }
     }
 
-    /// From the coordinates of instances to pixels, before the division by w.
+    /// From the coordinates of instances to the pixels of lines, before the division by w.
     pub fn to_pixels(&self, viewport: ViewportBox) -> DMat4 {
         let half = DVec3::new(viewport.width.into(), viewport.height.into(), 0.0) / 2.0;
         let corner = DVec3::new(viewport.x.into(), viewport.y.into(), 0.0);
         let fit = DMat4::from_translation(corner + half) * DMat4::from_scale(half.with_y(-half.y));
-        fit * self.projection(viewport, false) * self.to_eye()
+        fit * self.projection(viewport, false, true) * self.to_eye()
     }
 
     /// Whether it shows the world mirrored.

@@ -110,7 +110,10 @@ pub(crate) struct StrokeValues {
 
 impl StrokeValues {
     pub fn of(raster: &Raster) -> Self {
-        let factor = if raster.offset_enabled() { raster.offset().factor } else { 0.0 };
+        // The shader moves depth before the range is applied, and that may run backwards.
+        let DepthRange { near, far } = raster.viewport().depth;
+        let factor =
+            if raster.offset_enabled() { raster.offset().factor * (far - near).signum() } else { 0.0 };
         Self { line_width: raster.line_width().to_bits(), offset_factor: factor.to_bits() }
     }
 }

@@ -46,6 +46,7 @@ impl Wrapping {
             (self.clip_planes > 0, Varying::new("ds_eye", "vec4f", false), "ds_eye"),
             (interface.fragment_reads_material, Varying::new("ds_materials", "u32", true), "ds_materials"),
             (self.stippled(), Varying::new("ds_stipple", "vec3f", true), "ds_in.Stipple.xyz"),
+            (self.has_edge_quads(), Varying::new("ds_side", "f32", false), "ds_side"),
         ];
         let own = own.into_iter().filter(|own| own.0).map(|(_, varying, value)| (varying, value.to_owned()));
         interface
@@ -54,6 +55,10 @@ impl Wrapping {
             .map(|varying| (varying.clone(), format!("ds_made.{}", varying.name)))
             .chain(own)
             .collect()
+    }
+
+    fn has_edge_quads(&self) -> bool {
+        self.stroke.is_some_and(|stroke| stroke.edges)
     }
 
     fn stippled(&self) -> bool {
@@ -133,7 +138,6 @@ impl Wrapping {
         wgsl!(text, "ds_transform = mat4x3f({columns});\nds_materials = ds_in.materials;");
         wgsl!(text, "let ds_made = ds_vertex_at(ds_in, ds_in.array0);\nlet ds_eye = ds_projected;");
         wgsl!(text, "var ds_out: DsVertexOut;");
-        carried.iter().for_each(|(varying, value)| wgsl!(text, "ds_out.{} = {value};", varying.name));
         let size =
             if interface.has_point_size { "max(ds_made.point_size, 1.0)" } else { "shading.point_size" };
         if self.points {
@@ -141,7 +145,16 @@ impl Wrapping {
         }
         let position =
             self.stroke.map_or("ds_made.position".to_owned(), |stroke| stroke_corner(stroke, size));
-        wgsl!(text, "ds_out.position = {position};\nreturn ds_out;\n}}");
+        wgsl!(text, "ds_out.position = {position};");
+        carried.iter().for_each(|(varying, value)| wgsl!(text, "ds_out.{} = {value};", varying.name));
+        if self.points || self.stroke.is_some_and(|stroke| !stroke.edges) {
+            // A classic point is clipped by its middle. Some devices would draw the rest of it.
+            wgsl!(
+                text,
+                "if any(abs(ds_made.position.xy) > ds_made.position.ww) {{ ds_out.position = vec4f(0.0, 0.0, 2.0, 1.0); }}"
+            );
+        }
+        wgsl!(text, "return ds_out;\n}}");
         if self.stroke.is_some() {
             text.push_str(STROKES);
         }
@@ -167,6 +180,9 @@ impl Wrapping {
         // Last, since a discard leaves the neighbours' derivatives undefined.
         for plane in 0..self.clip_planes {
             wgsl!(text, "if dot(shading.clip_planes[{plane}], ds_in.ds_eye) < 0.0 {{ discard; }}");
+        }
+        if self.has_edge_quads() {
+            wgsl!(text, "if abs(ds_in.ds_side) * ds_in.position.w > 0.5 {{ discard; }}");
         }
         if self.stippled() {
             wgsl!(

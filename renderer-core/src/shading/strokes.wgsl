@@ -1,5 +1,9 @@
 // Turns lines and points into quads. Bit 1 of a corner picks the end, and bit 0 the side.
 
+// The quad of a line that passes behind the eye is twisted, and its triangles reach past its sides. There,
+// this is w times the way from the line's middle, in widths, by which the excess is discarded.
+var<private> ds_side: f32;
+
 struct DsFace {
     // 1 when the face is counter-clockwise in the picture, else -1.
     winding: f32,
@@ -35,8 +39,9 @@ fn ds_line_corner(own: vec4f, other: vec4f, corner: u32, face: DsFace) -> vec4f 
     }
     // A classic line is a run of columns or of rows, which covers its first pixel and not its last.
     let left = select(vec3f(-sign(along.y), 0.0, 0.0), vec3f(0.0, sign(along.x), 0.0), abs(along.x) == major);
-    let side = select(-0.5, 0.5, (corner & 1u) != 0u) * face.winding * shading.line_width;
-    return ds_moved(own, left * side - 0.5 * along / major, face);
+    let side = select(-0.5, 0.5, (corner & 1u) != 0u);
+    ds_side = select(0.0, side * own.w, min(own.w, other.w) <= 0.0);
+    return ds_moved(own, left * side * face.winding * shading.line_width - 0.5 * along / major, face);
 }
 
 fn ds_point_corner(own: vec4f, size: f32, corner: u32, face: DsFace) -> vec4f {
