@@ -5,9 +5,9 @@ fn ds_sphere_map(reflected: vec3f) -> vec3f {
 }
 
 // How much of a sample comes from inside the texture along each axis, the rest being its border.
-// `ramp` is the width of the blend in texels; 0 gives a step.
+// `ramp` is the width of the blend in texels; 0 gives a step. No level is coarser than one texel.
 fn ds_coverage(at: vec3f, size: vec3f, ramp: f32) -> vec3f {
-    return saturate(0.5 + min(at, 1.0 - at) * size / max(ramp, 1e-6));
+    return saturate(0.5 + min(at, 1.0 - at) * size / clamp(vec3f(ramp), vec3f(1e-6), size));
 }
 
 // Texels of the largest level under one pixel, at least 1.

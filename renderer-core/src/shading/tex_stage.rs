@@ -23,7 +23,8 @@ pub(crate) struct UnitKey {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Border {
     axes: [bool; 3],
-    filter: Filter,
+    mag: Filter,
+    min: Filter,
     mipmapped: bool,
 }
 
@@ -35,7 +36,8 @@ impl UnitKey {
             TextureKind::Cube => 0,
         };
         let axes = std::array::from_fn(|axis| axis < dimensions && sampler.wrap[axis] == Wrap::ClampToBorder);
-        let border = Border { axes, filter: sampler.mag, mipmapped: sampler.mipmap != MipmapFilter::None };
+        let &Sampler { mag, min, mipmap, .. } = sampler;
+        let border = Border { axes, mag, min, mipmapped: mipmap != MipmapFilter::None };
         Self {
             traits,
             compared: sampler.compare.is_some(),
@@ -144,16 +146,15 @@ impl Border {
             if kind == TextureKind::D2 { ("vec3f(projected.xy, 0.5)", ", 1.0") } else { ("projected", "") };
         let dimensions = if kind == TextureKind::D2 { "vec2f" } else { "vec3f" };
         wgsl!(text, "let size = vec3f({dimensions}(textureDimensions(texture{unit})){more});");
-        let ramp = match self.filter {
-            Filter::Nearest => "0.0".to_owned(),
-            Filter::Linear if self.mipmapped => format!("ds_footprint({at}, size)"),
-            Filter::Linear => "1.0".to_owned(),
-        };
+        let [mag, min] = [self.mag, self.min].map(|filter| match filter {
+            Filter::Nearest => "0.0",
+            Filter::Linear if self.mipmapped => "footprint",
+            Filter::Linear => "1.0",
+        });
+        wgsl!(text, "let footprint = ds_footprint({at}, size);");
+        wgsl!(text, "let ramp = select({mag}, {min}, footprint > 1.0);");
         let [s, t, r] = self.axes;
-        wgsl!(
-            text,
-            "let covered = select(vec3f(1.0), ds_coverage({at}, size, {ramp}), vec3({s}, {t}, {r}));"
-        );
+        wgsl!(text, "let covered = select(vec3f(1.0), ds_coverage({at}, size, ramp), vec3({s}, {t}, {r}));");
         wgsl!(text, "let inside = covered.x * covered.y * covered.z;");
     }
 }
