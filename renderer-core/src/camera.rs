@@ -169,6 +169,15 @@ impl Space {
             Self::Local(to_world) => *view * *to_world,
         }
     }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        match self {
+            Self::Local(to_world) if !to_world.is_finite() => {
+                Err(Error::InvalidState { value: format!("{self:?}"), rule: "the matrix is finite" })
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 impl BitHash for Space {

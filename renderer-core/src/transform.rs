@@ -4,7 +4,8 @@ use glam::{Affine3A, DAffine3, DMat4, DVec3, DVec4, Mat3A, Mat4, Vec3, Vec3A, Ve
 
 /// Places an object in the world: `Mat4`, `Affine3A`, their f64 kin, or a `Vec3` or `DVec3` to shift by.
 ///
-/// The f64 types keep their precision however far the object is from the origin.
+/// The f64 types keep their precision however far the object is from the origin. An object whose
+/// transform holds NaN lies nowhere, and is not seen.
 pub trait Transform {
     /// The transform with `origin` taken off its translation; `None` if it is projective.
     fn relative_to(&self, origin: Vec3A) -> Option<Affine3A>;

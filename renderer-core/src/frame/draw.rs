@@ -114,6 +114,10 @@ impl Device {
     #[cold]
     #[inline(never)]
     fn place_projective(&mut self, to_world: &DMat4, draw: impl FnOnce(&mut Self, &Affine3A)) {
+        // It could draw nothing, and its view would equal no other, so each would be looked up more slowly.
+        if to_world.is_nan() {
+            return;
+        }
         let states = &mut self.frame.states;
         let (plain, folded) = (states.current.view, View { to_world: *to_world, ..*states.view() });
         states.current.view = states.views.intern(&folded);
@@ -217,10 +221,14 @@ impl Device {
         let stride = self.meshes.formats.get(format).stride;
         let mut shared_vertices = None;
         for (range, form) in runs(data.primitives()) {
+            let primitives = &data.primitives()[range];
+            if primitives.iter().all(|primitive| primitive.draws_nothing(data.vertex_count())) {
+                continue;
+            }
             let Some(ticket @ Ticket { recipe, .. }) = self.recipe(Shape { format, form }, mirrored) else {
                 continue;
             };
-            let (Self { gpu, frame, .. }, primitives) = (&mut *self, &data.primitives()[range]);
+            let Self { gpu, frame, .. } = self;
             let part = match frame.recipes.all[recipe as usize].stroke {
                 Some(stroke) => {
                     frame.stream_strokes(gpu, (data, primitives, stride), recipe, stroke, transform)?
@@ -242,10 +250,8 @@ impl Device {
                 }
             };
             self.frame.close();
-            if part.index_count > 0 {
-                self.open(ticket, part, Source::Data(data));
-                self.frame.emit(&mut self.gpu, transform);
-            }
+            self.open(ticket, part, Source::Data(data));
+            self.frame.emit(&mut self.gpu, transform);
         }
         Ok(())
     }

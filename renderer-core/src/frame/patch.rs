@@ -123,6 +123,7 @@ impl States {
         let mut index = self.patch(set, key, owner)?;
         set.hint().set(index);
         if !matches!(space, Space::World) && self.patches.all[index].has_places {
+            space.validate()?;
             key.space = self.values.spaces.intern(space);
             index = self.patch(set, key, owner)?;
         }

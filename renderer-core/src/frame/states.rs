@@ -211,8 +211,10 @@ impl States {
     pub fn reset(&mut self) {
         let State { view, origin, locks, .. } = self.current;
         self.current = State { view, origin, locks, ..DEFAULT };
-        let held: Vec<_> = self.values.iter(&self.locks.table[locks]).cloned().collect();
-        held.iter().for_each(|held| self.write(held.slot, held.value.as_ref(), held.space));
+        for index in 0.. {
+            let Some(held) = self.values.iter(&self.locks.table[locks]).nth(index).cloned() else { break };
+            self.write(held.slot, held.value.as_ref(), held.space);
+        }
     }
 }
 

@@ -104,7 +104,8 @@ impl Value {
     }
 
     /// The coordinate that it generates, from 0 for s to 3 for q, and how.
-    fn generator(&self) -> Option<(usize, TexGen)> {
+    #[inline]
+    pub(crate) fn generator(&self) -> Option<(usize, TexGen)> {
         match *self {
             Self::GenS(GenS(generator)) => Some((0, generator)),
             Self::GenT(GenT(generator)) => Some((1, generator)),

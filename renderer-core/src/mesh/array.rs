@@ -141,8 +141,8 @@ impl<'a> VertexSource<'a> {
         let size = scalar.bytes() * components;
         let tail = bytes.get(offset..).unwrap_or_default();
         // The last record may end with the element, or run on to the end of its stride.
-        let whole = |rest| rest == 0 || rest >= size || bytes.len() % stride == 0;
-        if stride < size || !whole(tail.len() % stride) {
+        let ends_whole = || !(1..size).contains(&(tail.len() % stride));
+        if stride < size || !ends_whole() || tail.is_empty() != bytes.is_empty() {
             return Err(MeshError::RawLayout {
                 channel: channel.clone(),
                 bytes: bytes.len(),

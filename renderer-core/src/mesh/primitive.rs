@@ -2,6 +2,7 @@
 
 use crate::driver::Topology;
 use crate::state::pack::choice;
+use std::ops::Range;
 
 choice! {
     /// How vertices are joined. Vertices left over at the end are ignored.
@@ -55,11 +56,49 @@ pub struct Primitive {
 }
 
 impl Primitive {
+    /// How many vertices it goes through.
+    fn len(&self, vertex_count: usize) -> usize {
+        self.indices.as_ref().map_or(vertex_count, Vec::len)
+    }
+
+    fn vertex(&self, at: usize) -> u32 {
+        self.indices.as_ref().map_or(at as u32, |indices| indices[at])
+    }
+
+    /// Whether it has too few vertices for even one point, line or face.
+    pub(crate) fn draws_nothing(&self, vertex_count: usize) -> bool {
+        let least = match (self.mode, self.mode.topology()) {
+            (Mode::Quads | Mode::QuadStrip, _) => 4,
+            (_, Topology::Triangles) => 3,
+            (_, Topology::Lines) => 2,
+            (_, Topology::Points) => 1,
+        };
+        self.len(vertex_count) < least
+    }
+
+    /// A stretch of it that holds every element with one of the `changed` indices, and how many corners
+    /// of simplices come before that stretch.
+    pub(crate) fn around(&self, changed: Range<usize>) -> (Self, usize) {
+        // It repeats after `step` indices, which make `corners` with the next `shared` ones.
+        let (step, shared, corners) = match self.mode {
+            Mode::Points => (1, 0, 1),
+            Mode::Lines => (2, 0, 2),
+            Mode::LineStrip => (1, 1, 2),
+            Mode::Triangles => (3, 0, 3),
+            Mode::Quads => (4, 0, 6),
+            Mode::TriangleStrip | Mode::QuadStrip => (2, 2, 6),
+            Mode::LineLoop | Mode::TriangleFan | Mode::Polygon => return (self.clone(), 0),
+        };
+        let (steps, end) =
+            (changed.start.saturating_sub(shared) / step, changed.end.next_multiple_of(step) + shared);
+        let indices = self.indices.as_ref().map(|all| all[steps * step..end.min(all.len())].to_vec());
+        (Self { mode: self.mode, indices }, steps * corners)
+    }
+
     /// Visits each point, line or polygon with its vertices in winding order, and the place among them
     /// of the one that flat shading takes.
     pub fn for_each_element(&self, vertex_count: usize, mut visit: impl FnMut(&[u32], usize)) {
-        let count = self.indices.as_ref().map_or(vertex_count, Vec::len);
-        let vertex = |at: usize| self.indices.as_ref().map_or(at as u32, |indices| indices[at]);
+        let (count, vertex) = (self.len(vertex_count), |at| self.vertex(at));
         // The places of the last vertex of each element.
         let ends = |first: usize, step: usize| (first..count).step_by(step);
         match self.mode {
@@ -85,6 +124,11 @@ impl Primitive {
 
     /// Visits each point, line or triangle, with the vertex that flat shading takes last.
     pub fn for_each_simplex(&self, vertex_count: usize, mut visit: impl FnMut(&[u32])) {
+        if self.mode == Mode::Polygon {
+            // Its corners need not be gathered, which could take memory from the heap.
+            let fan = 2..self.len(vertex_count);
+            return fan.for_each(|at| visit(&[at - 1, at, 0].map(|at| self.vertex(at))));
+        }
         self.for_each_element(vertex_count, |corners, provoking| {
             if corners.len() <= 3 && provoking + 1 == corners.len() {
                 return visit(corners);

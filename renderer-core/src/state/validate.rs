@@ -30,6 +30,9 @@ impl Value {
         if !PartialEq::eq(self, self) {
             return Some("no number may be NaN");
         }
+        if !self.is_finite() {
+            return Some("no number may be infinite");
+        }
         match self {
             Self::Blend(blend) => unless(
                 ![blend.color.dst, blend.alpha.dst].contains(&BlendFactor::SrcAlphaSaturate),
@@ -44,11 +47,8 @@ impl Value {
                 let fits = *rect == Rect::WHOLE || fits(rect.x, rect.width) && fits(rect.y, rect.height);
                 unless(fits, "a viewport lies within 32,767 pixels of the target's corner")
             }
-            Self::PolygonOffset(offset) => {
-                unless(offset.factor.is_finite() && offset.units.is_finite(), "offsets are finite")
-            }
             Self::LineWidth(LineWidth(size)) | Self::PointSize(PointSize(size)) => {
-                unless(size.is_finite() && *size > 0.0, "the size is finite and above 0")
+                unless(*size > 0.0, "the size is above 0")
             }
             Self::LineStipple(stipple) => {
                 unless((1..=256).contains(&stipple.factor), "the factor is 1 to 256")
@@ -71,6 +71,33 @@ impl Value {
                 "only the linear modes give q",
             ),
             _ => None,
+        }
+    }
+
+    /// Infinity times 0 is NaN, which each device draws in its own way. Numbers that are only clamped
+    /// do not count.
+    #[inline(always)]
+    fn is_finite(&self) -> bool {
+        let numbers = |numbers: &[f32]| numbers.iter().fold(true, |all, number| all & number.is_finite());
+        let colors = |colors: &[Color]| numbers(bytemuck::cast_slice(colors));
+        match self {
+            Self::PolygonOffset(offset) => numbers(&[offset.factor, offset.units]),
+            Self::LineWidth(LineWidth(size)) | Self::PointSize(PointSize(size)) => size.is_finite(),
+            Self::Material(material) => [&material.front, &material.back].into_iter().all(|side| {
+                colors(&[side.ambient, side.diffuse, side.specular, side.emissive])
+                    && side.shininess.is_finite()
+            }),
+            Self::Lighting(lighting) => colors(&[lighting.ambient]),
+            Self::Light(light) => {
+                light.position.is_finite()
+                    && colors(&[light.ambient, light.diffuse, light.specular])
+                    && numbers(&light.attenuation)
+                    && light.spot.is_none_or(|spot| spot.direction.is_finite() && spot.exponent.is_finite())
+            }
+            Self::Fog(fog) => numbers(&[fog.density, fog.start, fog.end]),
+            Self::ClipPlane(ClipPlane(plane)) => plane.is_finite(),
+            Self::TexMatrix(TexMatrix(matrix)) => matrix.is_finite(),
+            _ => self.generator().is_none_or(|(_, generator)| generator.plane.is_finite()),
         }
     }
 }

@@ -237,19 +237,16 @@ impl Meshes {
         };
         old[first..end].copy_from_slice(new);
         self.pools.outdate(gpu, mesh);
-        let mut geometry = Geometry::default();
-        geometry.push_primitive(
-            &mesh.data.primitives[primitive],
-            mesh.data.vertex_count(),
-            gpu.capabilities.provoking_vertex,
-        );
+        let (mut geometry, (stretch, before)) =
+            (Geometry::default(), mesh.data.primitives[primitive].around(first..end));
+        geometry.push_primitive(&stretch, mesh.data.vertex_count(), gpu.capabilities.provoking_vertex);
         let Some(Upload { vertices, indices, .. }) =
             mesh.upload.as_ref().filter(|_| !geometry.indices.is_empty())
         else {
             return Ok(());
         };
         geometry.rebase(vertices.elements.start);
-        let first = indices.elements.start + mesh.starts[primitive];
+        let first = indices.elements.start + mesh.starts[primitive] + before as u32;
         Ok(self.pools.indices.write(gpu, indices.buffer, first, &geometry.indices)?)
     }
 }

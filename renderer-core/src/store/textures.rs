@@ -6,8 +6,10 @@ use crate::state::{Filter, MipmapFilter, Sampler, Wrap};
 use crate::texture::{Channels, check_length};
 use crate::{Error, PixelFormat, Result, TextureData, TextureError};
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
 use slab::Slab;
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 /// All that a shader needs to know of a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +39,7 @@ pub(crate) struct StoredTexture {
 pub(crate) struct Textures {
     pub all: Slab<StoredTexture>,
     /// Those whose smaller levels are out of date. They are made once, before the next draws.
-    stale: Vec<TextureId>,
+    stale: HashSet<TextureId, FixedState>,
     samplers: HashMap<SamplerDescription, SamplerId>,
 }
 
@@ -92,7 +94,7 @@ impl Textures {
     }
 
     pub fn free(&mut self, gpu: &mut Gpu, texture: StoredTexture) {
-        self.stale.retain(|stale| *stale != texture.id);
+        self.stale.remove(&texture.id);
         gpu.retire(Resource::Texture(texture.id));
     }
 
@@ -108,12 +110,8 @@ impl Textures {
     }
 
     pub fn refresh_mipmaps(&mut self, gpu: &mut Gpu) -> DriverResult<()> {
-        self.stale.sort_unstable_by_key(|texture| texture.0);
-        self.stale.dedup();
-        while let Some(texture) = self.stale.last() {
-            gpu.driver.generate_mipmaps(*texture)?;
-            self.stale.pop();
-        }
+        self.stale.iter().try_for_each(|texture| gpu.driver.generate_mipmaps(*texture))?;
+        self.stale.clear();
         Ok(())
     }
 
