@@ -1,7 +1,13 @@
 //! The tests that use the library as a program would.
 
+#[cfg(feature = "null")]
+mod counts;
 #[cfg(all(feature = "scene-file", feature = "gl", feature = "vulkan"))]
 mod differential;
+#[cfg(any(feature = "gl", feature = "vulkan", feature = "null"))]
+mod errors;
+#[cfg(any(feature = "gl", feature = "vulkan"))]
+mod geometry;
 mod image_file;
 #[cfg(all(feature = "gltf", feature = "obj", feature = "stl", feature = "ply"))]
 mod import;
@@ -10,10 +16,16 @@ mod labels;
 mod manual;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
 mod physical;
+#[cfg(any(feature = "gl", feature = "vulkan"))]
+mod pitfalls;
 #[cfg(feature = "null")]
 mod presenting;
 #[cfg(all(feature = "gl", feature = "vulkan", target_os = "linux"))]
 mod process;
+#[cfg(feature = "null")]
+mod queue;
+#[cfg(any(feature = "gl", feature = "vulkan"))]
+mod raster;
 #[cfg(feature = "scene-file")]
 mod scene_file;
 #[cfg(feature = "null")]
@@ -23,9 +35,15 @@ mod shaders;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
 mod shadow;
 mod shapes;
+#[cfg(feature = "null")]
+mod state_model;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
+mod strokes;
+#[cfg(any(feature = "gl", feature = "vulkan", feature = "null"))]
 mod support;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
 mod targets;
+#[cfg(any(feature = "gl", feature = "vulkan"))]
+mod textures;
 #[cfg(all(feature = "winit", feature = "gl", feature = "vulkan", target_os = "linux"))]
 mod window;

@@ -1,4 +1,12 @@
-//! What the picture tests share.
+//! What the tests share.
+#![cfg_attr(
+    not(all(feature = "gl", feature = "vulkan", feature = "null")),
+    allow(dead_code, reason = "each build runs the tests of its own drivers")
+)]
+
+pub mod canvas;
+#[cfg(feature = "null")]
+pub mod recorded;
 
 use drawstate::*;
 
