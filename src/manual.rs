@@ -16,6 +16,7 @@ pages! {
     models: "docs/models.md",
     porting: "docs/porting.md",
     scene_files: "docs/scene-files.md",
+    scene_graph: "docs/scene-graph.md",
     shaders: "docs/shaders.md",
     targets: "docs/targets.md",
 }
