@@ -112,7 +112,7 @@ fn a_frame_sends_only_what_moved_and_nodes_that_differ_in_colour_share_a_draw() 
     let bytes_written = |rig: &mut Rig| {
         let stats = rig.renderer.frame(|pass| rig.scene.draw(pass)).unwrap();
         assert_eq!((stats.objects, stats.draw_calls), (rig.scene.node_count() as u64 - 1, 1));
-        let length = |call| if let Call::WriteBuffer { length, .. } = call { length } else { 0 };
+        let length = |call| if let Call::WriteBuffer { bytes, .. } = call { bytes.len() } else { 0 };
         rig.recording.take().into_iter().map(length).sum::<usize>()
     };
     assert!(bytes_written(&mut rig) > 600_000);

@@ -5,7 +5,7 @@ mod program;
 
 use crate::support::canvas::*;
 use crate::support::recorded::*;
-use drawstate::driver::{Capabilities, Field, Raster};
+use drawstate::driver::{Capabilities, Field, Fields, Raster};
 use drawstate::glam::*;
 use drawstate::null::{Call, NullDriver};
 use drawstate::state::*;
@@ -61,7 +61,7 @@ fn needed(Drawn { state, mirrored, .. }: &Drawn, device: &Capabilities) -> Vec<C
 fn calls_of(raster: &Raster) -> Vec<Call> {
     let mut driver = NullDriver::new();
     let recording = driver.recording();
-    Field::ALL.iter().for_each(|field| raster.send(*field, &mut driver));
+    raster.send(Fields::ALL, &mut driver);
     recording.take()
 }
 
