@@ -66,6 +66,8 @@ pub use backend::{Backend, Options, UnknownBackend};
 #[cfg(feature = "null")]
 pub use drawstate_null as null;
 
+#[cfg(any(feature = "gl", feature = "vulkan"))]
+pub mod embed;
 mod orbit;
 pub mod shapes;
 pub use orbit::Orbit;

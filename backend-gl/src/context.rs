@@ -2,11 +2,13 @@
 
 use crate::debug::ErrorLog;
 use crate::features::{Features, Loader};
+use crate::host::GlHost;
 use crate::native::NativeContext;
 use crate::quirks::Quirks;
 use drawstate_core::driver::{DriverOptions, DriverResult};
 use glow::HasContext;
 use std::ops::Deref;
+use std::rc::Rc;
 
 /// The functions of a context. Whoever holds a `&Gl` may take that context to be current.
 pub(crate) struct Gl {
@@ -18,21 +20,17 @@ pub(crate) struct Gl {
 
 impl Gl {
     /// # Safety
-    /// A context of OpenGL 3.3, ES 3.0 or later must be current, and `loader` must be its own.
-    unsafe fn load(loader: Loader, options: DriverOptions) -> Self {
+    /// A context must be current, and `loader` must be its own.
+    pub unsafe fn load(loader: Loader, options: DriverOptions) -> Self {
         // SAFETY: the caller vouches for the context.
-        let mut functions = unsafe { glow::Context::from_loader_function_cstr(loader) };
+        let functions = unsafe { glow::Context::from_loader_function_cstr(loader) };
         let features = Features::detect(&functions, loader, options.baseline);
         let errors = ErrorLog::new(options.validation);
-        if options.validation && features.debug_output {
-            // SAFETY: the context is current, and has debug output.
-            unsafe { errors.listen(&mut functions) };
-        }
         Self { quirks: Quirks::of(functions.version()), functions, features, errors }
     }
 
     /// Sets the state that the driver's conventions fix, and that every pass finds unchanged.
-    fn set_conventions(&self) {
+    pub fn set_conventions(&self) {
         // SAFETY: the context is current, and each switch exists in its kind of OpenGL.
         unsafe {
             self.disable(glow::DITHER);
@@ -92,25 +90,43 @@ impl Deref for Gl {
     }
 }
 
-/// A context that the driver owns. Dropping it frees every object that was made in it.
+/// The context that a driver draws in.
 pub(crate) struct Context {
     // Dropped first, as glow then unhooks its debug callback from whichever context is current.
-    gl: Gl,
-    pub native: NativeContext,
+    gl: Rc<Gl>,
+    pub owner: Owner,
+}
+
+pub(crate) enum Owner {
+    /// Dropping it frees every object that was made in it.
+    Driver(Box<NativeContext>),
+    Host(GlHost),
 }
 
 impl Context {
     pub fn new(native: NativeContext, options: DriverOptions) -> DriverResult<Self> {
         native.make_current()?;
-        // SAFETY: the context is current, and was asked for at one of those versions.
-        let gl = unsafe { Gl::load(&|name| native.function(name), options) };
+        // SAFETY: the context is current.
+        let mut gl = unsafe { Gl::load(&|name| native.function(name), options) };
+        if options.validation && gl.features.debug_output {
+            // SAFETY: the context is current, and has debug output.
+            unsafe { gl.errors.listen(&mut gl.functions) };
+        }
         gl.set_conventions();
-        Ok(Self { gl, native })
+        Ok(Self { gl: Rc::new(gl), owner: Owner::Driver(Box::new(native)) })
+    }
+
+    pub fn of(host: &GlHost) -> Self {
+        Self { gl: host.gl(), owner: Owner::Host(host.clone()) }
     }
 
     /// The functions, for a call outside a pass.
     pub fn current(&self) -> DriverResult<&Gl> {
-        self.native.make_current().map(|()| &self.gl)
+        match &self.owner {
+            Owner::Driver(native) => native.make_current()?,
+            Owner::Host(host) => host.check_visiting()?,
+        }
+        Ok(&self.gl)
     }
 
     /// The functions, for a call inside a pass: beginning the pass made the context current.

@@ -90,6 +90,16 @@ impl Gl {
         Ok(())
     }
 
+    /// Clears the error flags that a host has left, so that they are not taken for the driver's.
+    pub fn forget_foreign_errors(&self) {
+        let own = self.errors.flag.get();
+        // A lost context stays known, and is reported by the next call.
+        _ = self.check_device();
+        if let Some(flag) = self.errors.flag.replace(own).filter(|_| own.is_none()) {
+            tracing::debug!("the host had left {} unread", flag_name(flag));
+        }
+    }
+
     /// Fails if anything has gone wrong since it was last called.
     pub fn check_calls(&self) -> DriverResult<()> {
         self.check_device()?;

@@ -1,7 +1,7 @@
 //! The driver: it keeps objects by their ids, and hands each call to the module that does the work.
 
 use crate::buffer::Buffer;
-use crate::context::{Context, Gl};
+use crate::context::{Context, Gl, Owner};
 use crate::fence::Fences;
 use crate::layout::Layout;
 use crate::mipmap::MipmapMaker;
@@ -13,15 +13,15 @@ use crate::sampler::Sampler;
 use crate::target::{self, Target};
 use crate::texture::{Image, Texture};
 use crate::window::Window;
-use crate::{GlApi, capabilities, convert, shader};
+use crate::{GlApi, GlHost, capabilities, convert, shader};
 use drawstate_core::driver::*;
 use drawstate_core::state::Rect;
 use glow::HasContext;
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use slab::Slab;
 use std::sync::Arc;
 
-/// A [`Driver`] on an OpenGL context of its own. It stays on the thread that made it.
+/// A [`Driver`] on an OpenGL context of its own or a host's. It stays on the thread that made it.
 pub struct GlDriver {
     context: Context,
     info: DeviceInfo,
@@ -39,7 +39,7 @@ pub struct GlDriver {
     mipmaps: MipmapMaker,
     reader: Reader,
     presenter: Presenter,
-    window: Option<Window>,
+    window: Window,
 }
 
 impl GlDriver {
@@ -49,11 +49,7 @@ impl GlDriver {
     /// # Errors
     /// [`DriverError::Unavailable`] says why each device failed, and what to install.
     pub fn headless(options: DriverOptions, api: GlApi) -> DriverResult<Self> {
-        Self::new(
-            Context::new(platform::headless(options, api).map_err(unavailable)?, options)?,
-            options,
-            None,
-        )
+        Self::new(Context::new(platform::headless(options, api).map_err(unavailable)?, options)?, options)
     }
 
     /// Starts on the device that drives `window`, presents to it, and keeps it alive.
@@ -65,12 +61,16 @@ impl GlDriver {
         W: HasWindowHandle + HasDisplayHandle + ?Sized + 'static,
     {
         let handles = Handles::of(window).map_err(DriverError::no_handle)?;
-        let window = Window::new(matches!(handles.display, RawDisplayHandle::Wayland(_)));
         let native = platform::windowed(handles, options, api).map_err(unavailable)?;
-        Self::new(Context::new(native, options)?, options, Some(window))
+        Self::new(Context::new(native, options)?, options)
     }
 
-    fn new(context: Context, options: DriverOptions, window: Option<Window>) -> DriverResult<Self> {
+    /// Starts in a host's context, inside a [visit](GlHost::visit).
+    pub fn guest(host: &GlHost) -> DriverResult<Self> {
+        Self::new(Context::of(host), host.options())
+    }
+
+    fn new(context: Context, options: DriverOptions) -> DriverResult<Self> {
         let gl = context.current()?;
         let (info, capabilities) = (capabilities::info(gl), capabilities::query(gl, options.baseline)?);
         gl.check_calls()?;
@@ -90,7 +90,7 @@ impl GlDriver {
             mipmaps: MipmapMaker::new(),
             reader: Reader::new(),
             presenter: Presenter::default(),
-            window,
+            window: Window::default(),
         })
     }
 
@@ -272,10 +272,14 @@ impl Driver for GlDriver {
 
     fn present(&mut self, picture: TextureId, vsync: bool) -> DriverResult<()> {
         let (gl, picture) = (self.context.current()?, &self.textures[picture.0 as usize]);
-        let ([width, height, _], window) = (picture.description.size, self.window.as_mut());
-        window.ok_or(DriverError::NoWindow)?.present(&self.context.native, [width, height], vsync, |size| {
-            self.presenter.copy(gl, picture, GlFramebuffer::new(0, size))
-        })
+        let mut copy = |to| self.presenter.copy(gl, picture, to);
+        let [width, height, _] = picture.description.size;
+        match &self.context.owner {
+            Owner::Host(host) => host.take_framebuffer().map_or(Ok(()), copy),
+            Owner::Driver(native) => self
+                .window
+                .present(gl, native, [width, height], vsync, |size| copy(GlFramebuffer::new(0, size))),
+        }
     }
 
     fn submit(&mut self) -> DriverResult<()> {
@@ -286,6 +290,27 @@ impl Driver for GlDriver {
 
     fn finished(&mut self, at_least: u64) -> DriverResult<u64> {
         self.fences.finished(self.context.current()?, at_least)
+    }
+}
+
+impl Drop for GlDriver {
+    /// A host's context lives on, so each object has to be deleted from it.
+    fn drop(&mut self) {
+        let Owner::Host(host) = &self.context.owner else { return };
+        host.visit(|| {
+            let gl = &host.gl();
+            self.targets.drain().for_each(|target| target.destroy(gl));
+            self.layouts.drain().for_each(|layout| layout.destroy(gl));
+            self.buffers.drain().for_each(|buffer| buffer.destroy(gl));
+            self.textures.drain().for_each(|texture| texture.destroy(gl));
+            self.samplers.drain().for_each(|sampler| sampler.destroy(gl));
+            self.shaders.drain().for_each(|program| shader::destroy(gl, program));
+            self.reads.drain().for_each(|read| read.destroy(gl));
+            self.fences.destroy(gl);
+            self.mipmaps.destroy(gl);
+            self.reader.destroy(gl);
+            self.presenter.destroy(gl);
+        });
     }
 }
 

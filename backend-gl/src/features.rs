@@ -8,7 +8,7 @@ use std::ffi::{CStr, CString, c_void};
 pub(crate) type Loader<'a> = &'a dyn Fn(&CStr) -> *const c_void;
 
 type BufferStorage = unsafe extern "system" fn(target: u32, size: isize, data: *const c_void, flags: u32);
-type ClipControl = unsafe extern "system" fn(origin: u32, depth: u32);
+pub(crate) type ClipControl = unsafe extern "system" fn(origin: u32, depth: u32);
 type ResetStatus = unsafe extern "system" fn() -> u32;
 type DrawBaseInstance =
     unsafe extern "system" fn(mode: u32, count: i32, kind: u32, offset: usize, instances: i32, first: u32);
@@ -39,7 +39,7 @@ pub(crate) struct Features {
 impl Features {
     pub fn detect(gl: &glow::Context, loader: Loader, baseline: bool) -> Self {
         let es = gl.version().is_embedded;
-        let all = Offer { gl, loader, version: (gl.version().major, gl.version().minor), extensions: true };
+        let all = Offer::all(gl);
         let oldest = if es { (3, 0) } else { (3, 3) };
         let fast = if baseline { Offer { version: oldest, extensions: false, ..all } } else { all };
         let glsl = (100 * fast.version.0 + 10 * fast.version.1) as u16;
@@ -47,7 +47,7 @@ impl Features {
         // SAFETY: each field's type is the signature of the function that is loaded into it.
         unsafe {
             let draw_base_instance =
-                fast.function("glDrawElementsInstancedBaseInstance", (4, 2), "base_instance");
+                fast.function(loader, "glDrawElementsInstancedBaseInstance", (4, 2), "base_instance");
             Self {
                 es,
                 glsl: if es {
@@ -55,11 +55,11 @@ impl Features {
                 } else {
                     glsl::Version::Desktop(glsl.min(450))
                 },
-                buffer_storage: fast.function("glBufferStorage", (4, 4), "buffer_storage"),
-                clip_control: fast.function("glClipControl", (4, 5), "clip_control"),
+                buffer_storage: fast.function(loader, "glBufferStorage", (4, 4), "buffer_storage"),
+                clip_control: fast.function(loader, "glClipControl", (4, 5), "clip_control"),
                 draw_base_instance,
                 multi_draw: fast
-                    .function("glMultiDrawElementsIndirect", (4, 3), "multi_draw_indirect")
+                    .function(loader, "glMultiDrawElementsIndirect", (4, 3), "multi_draw_indirect")
                     .filter(|_| draw_base_instance.is_some()),
                 vertex_bindings: fast.desktop((4, 3))
                     || fast.es((3, 1))
@@ -72,7 +72,7 @@ impl Features {
                 debug_output: all.desktop((4, 3)) || all.es((3, 2)) || !es && all.has("GL_KHR_debug"),
                 reset_status: all
                     .robustness_suffix()
-                    .and_then(|suffix| all.load("glGetGraphicsResetStatus", suffix)),
+                    .and_then(|suffix| load_if(true, loader, &format!("glGetGraphicsResetStatus{suffix}"))),
             }
         }
     }
@@ -80,23 +80,27 @@ impl Features {
 
 /// The version and extensions that may be used.
 #[derive(Clone, Copy)]
-struct Offer<'a> {
+pub(crate) struct Offer<'a> {
     gl: &'a glow::Context,
-    loader: Loader<'a>,
     version: (u32, u32),
     extensions: bool,
 }
 
-impl Offer<'_> {
-    fn desktop(&self, since: (u32, u32)) -> bool {
+impl<'a> Offer<'a> {
+    /// All that a context has.
+    pub fn all(gl: &'a glow::Context) -> Self {
+        Self { gl, version: (gl.version().major, gl.version().minor), extensions: true }
+    }
+
+    pub fn desktop(&self, since: (u32, u32)) -> bool {
         !self.gl.version().is_embedded && self.version >= since
     }
 
-    fn es(&self, since: (u32, u32)) -> bool {
+    pub fn es(&self, since: (u32, u32)) -> bool {
         self.gl.version().is_embedded && self.version >= since
     }
 
-    fn has(&self, extension: &str) -> bool {
+    pub fn has(&self, extension: &str) -> bool {
         self.extensions && self.gl.supported_extensions().contains(extension)
     }
 
@@ -113,23 +117,31 @@ impl Offer<'_> {
     /// `GL_EXT_{extension}`.
     ///
     /// # Safety
-    /// As for [`Self::load`].
-    unsafe fn function<F>(&self, name: &str, since: (u32, u32), extension: &str) -> Option<F> {
+    /// As for [`load_if`].
+    pub unsafe fn function<F>(
+        &self,
+        loader: Loader,
+        name: &str,
+        since: (u32, u32),
+        extension: &str,
+    ) -> Option<F> {
         let (offered, suffix) = if self.gl.version().is_embedded {
             (self.has(&format!("GL_EXT_{extension}")), "EXT")
         } else {
             (self.desktop(since) || self.has(&format!("GL_ARB_{extension}")), "")
         };
         // SAFETY: the caller vouches for `F`.
-        if offered { unsafe { self.load(name, suffix) } } else { None }
+        unsafe { load_if(offered, loader, &[name, suffix].concat()) }
     }
+}
 
-    /// # Safety
-    /// `F` must be a pointer to a function with the signature of the named one.
-    unsafe fn load<F>(&self, name: &str, suffix: &str) -> Option<F> {
-        const { assert!(size_of::<F>() == size_of::<*const c_void>()) };
-        let address = (self.loader)(&CString::new([name, suffix].concat()).ok()?);
-        // SAFETY: the address is that of the function, and the caller vouches for its type.
-        (!address.is_null()).then(|| unsafe { std::mem::transmute_copy(&address) })
-    }
+/// A function, if the context has `offered` it.
+///
+/// # Safety
+/// `F` must be a pointer to a function with the signature of the named one.
+pub(crate) unsafe fn load_if<F>(offered: bool, loader: Loader, name: &str) -> Option<F> {
+    const { assert!(size_of::<F>() == size_of::<*const c_void>()) };
+    let address = loader(&CString::new(name).ok().filter(|_| offered)?);
+    // SAFETY: the address is that of the function, and the caller vouches for its type.
+    (!address.is_null()).then(|| unsafe { std::mem::transmute_copy(&address) })
 }

@@ -27,6 +27,11 @@ impl Fences {
         Ok(())
     }
 
+    pub fn destroy(&mut self, gl: &Gl) {
+        // SAFETY: the context is current, and nothing else holds the fences.
+        self.pending.drain(..).for_each(|fence| unsafe { gl.delete_sync(fence) });
+    }
+
     pub fn finished(&mut self, gl: &Gl, at_least: u64) -> DriverResult<u64> {
         let before = self.finished;
         while let Some(&fence) = self.pending.front() {

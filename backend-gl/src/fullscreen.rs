@@ -58,6 +58,14 @@ impl FullscreenShader {
         Ok(())
     }
 
+    pub fn destroy(&mut self, gl: &Gl) {
+        if let Some((program, array)) = self.objects.take() {
+            shader::destroy(gl, program);
+            // SAFETY: the context is current.
+            unsafe { gl.delete_vertex_array(array) };
+        }
+    }
+
     fn compile(&self, gl: &Gl) -> DriverResult<(glow::Program, glow::VertexArray)> {
         let header = if gl.features.es {
             "#version 300 es\nprecision highp float;\nprecision highp int;"

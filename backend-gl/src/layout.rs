@@ -40,6 +40,11 @@ impl Layout {
         }
     }
 
+    pub fn destroy(self, gl: &Gl) {
+        // SAFETY: the context is current.
+        unsafe { gl.delete_vertex_array(self.array) }
+    }
+
     /// Lets go of every buffer. OpenGL keeps a deleted one's memory while a vertex array refers to it.
     pub fn release_buffers(&self, gl: &Gl) {
         self.bind(gl, None);

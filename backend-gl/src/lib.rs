@@ -27,6 +27,8 @@
 //! - **The current context.** Calls outside a pass make their context current if it is not, so drivers can
 //!   share a thread. Calls inside a pass check nothing: no other context may be used until it ends.
 //! - **Windows.** A window's row 0 is its bottom, so the one draw that presents turns the picture over.
+//! - **Hosts.** In a host's context the driver runs only inside a visit, which sets aside all state that it
+//!   changes or takes for granted. New state of either kind must be listed under `host/`.
 //! - **Errors.** OpenGL reports them late, so most come from `submit`.
 //!
 //! `quirks.rs` lists what particular versions, drivers and libraries need beyond this.
@@ -41,6 +43,7 @@ mod driver;
 mod features;
 mod fence;
 mod fullscreen;
+mod host;
 mod layout;
 mod mipmap;
 mod native;
@@ -55,5 +58,6 @@ mod texture;
 mod window;
 
 pub use driver::GlDriver;
+pub use host::GlHost;
 pub use native::GlApi;
 pub use present::GlFramebuffer;

@@ -25,6 +25,10 @@ impl MipmapMaker {
         Self { shrink_volume: FullscreenShader::new(SHRINK_VOLUME, glow::LINEAR) }
     }
 
+    pub fn destroy(&mut self, gl: &Gl) {
+        self.shrink_volume.destroy(gl);
+    }
+
     pub fn generate(&mut self, gl: &Gl, texture: &Texture) -> DriverResult<()> {
         let mut images = (1..texture.description.levels).flat_map(|level| {
             (0..texture.size(level)[2] as u32).map(move |layer| texture.image(level, layer))

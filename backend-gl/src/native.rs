@@ -65,11 +65,14 @@ const ES: Flavor = Flavor {
     oldest: ContextApi::Gles(Some(Version::new(3, 0))),
 };
 
-/// A context, and the window surface that it is always current with if it has one.
+/// A context, and its window surface if it has one.
 pub(crate) struct NativeContext {
     // The fields drop in order, each before what it refers to.
     pub surface: Option<Surface<WindowSurface>>,
     pub raw: PossiblyCurrentContext,
+    /// There a surface takes a buffer when it is made current, and with that a size. So it is current only
+    /// while presenting, when the size is known.
+    pub wayland: bool,
     /// Keeps the display and the window alive.
     keeper: Option<Box<dyn Any>>,
 }
@@ -146,8 +149,8 @@ impl NativeContext {
             // SAFETY: the caller vouches for the window.
             unsafe { display.create_window_surface(&config, &attributes) }
         });
-        let context =
-            Self { surface: surface.transpose()?, raw: raw.treat_as_possibly_current(), keeper: None };
+        let (surface, wayland) = (surface.transpose()?, matches!(window, Some(RawWindowHandle::Wayland(_))));
+        let context = Self { surface, raw: raw.treat_as_possibly_current(), wayland, keeper: None };
         context.bind().map(|()| context)
     }
 
@@ -162,8 +165,9 @@ impl NativeContext {
         if self.raw.is_current() { Ok(()) } else { self.bind().checked("making the context current") }
     }
 
-    fn bind(&self) -> Result<(), Error> {
-        match (&self.surface, &self.raw) {
+    /// Makes the context current as it is between presents.
+    pub fn bind(&self) -> Result<(), Error> {
+        match (self.surface.as_ref().filter(|_| !self.wayland), &self.raw) {
             (Some(surface), context) => context.make_current(surface),
             #[cfg(target_os = "macos")]
             (None, PossiblyCurrentContext::Cgl(context)) => context.make_current_surfaceless(),

@@ -42,7 +42,7 @@ impl Presenter {
     pub fn copy(&mut self, gl: &Gl, picture: &Texture, to: GlFramebuffer) -> DriverResult<()> {
         // SAFETY: the context is current, and the draw reads no vertices.
         unsafe {
-            gl.bind_framebuffer(glow::FRAMEBUFFER, NonZeroU32::new(to.name).map(glow::NativeFramebuffer));
+            bind_foreign_framebuffer(gl, to.name)?;
             let format = picture.description.format;
             let key = PresentShader {
                 source_decodes: format == TexelFormat::Rgba8Srgb,
@@ -87,6 +87,18 @@ impl Presenter {
             unsafe { gl.delete_vertex_array(array) };
         }
     }
+}
+
+fn bind_foreign_framebuffer(gl: &Gl, name: u32) -> DriverResult<()> {
+    let framebuffer = NonZeroU32::new(name).map(glow::NativeFramebuffer);
+    // SAFETY: the context is current. A name is checked first, as binding an unknown one may make it.
+    let usable = unsafe {
+        framebuffer.is_none_or(|framebuffer| gl.is_framebuffer(framebuffer)) && {
+            gl.bind_framebuffer(glow::FRAMEBUFFER, framebuffer);
+            gl.check_framebuffer_status(glow::FRAMEBUFFER) == glow::FRAMEBUFFER_COMPLETE
+        }
+    };
+    usable.then_some(()).ok_or_else(|| gl.failure(format!("framebuffer {name} is missing or incomplete")))
 }
 
 /// Whether the bound framebuffer encodes sRGB in a way that cannot be switched off, as on ES.

@@ -26,6 +26,10 @@ impl Reader {
         Self { pack_depth: FullscreenShader::new(PACK_DEPTH, glow::NEAREST) }
     }
 
+    pub fn destroy(&mut self, gl: &Gl) {
+        self.pack_depth.destroy(gl);
+    }
+
     pub fn start(&mut self, gl: &Gl, image: Image) -> DriverResult<Read> {
         if !(image.format().is_depth() && gl.quirks.cannot_read_depth) {
             return Read::start(gl, image);

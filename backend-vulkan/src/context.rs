@@ -70,6 +70,16 @@ impl Context {
         Err(unavailable(failures.join("; ")))
     }
 
+    /// Takes a host's device, and leaves it alive.
+    pub fn adopt(
+        instance: Instance,
+        adapter: Adapter,
+        features: Features,
+        raw: ash::Device,
+    ) -> DriverResult<Arc<Self>> {
+        Self::new(instance, adapter, features, Device { raw, owned: false })
+    }
+
     /// `device` comes after `instance` so that it drops first on failure.
     fn new(
         instance: Instance,

@@ -3,6 +3,7 @@
 use crate::buffer::Buffer;
 use crate::context::Context;
 use crate::descriptor::Descriptors;
+use crate::host::VulkanHost;
 use crate::instance::Instance;
 use crate::owned::Owned;
 use crate::pipeline::{self, INSTANCE_BINDING, VERTEX_BINDING, VertexInput};
@@ -56,6 +57,7 @@ pub struct VulkanDriver {
 pub(crate) enum Output {
     Nowhere,
     Window(Box<Window>),
+    Host(VulkanHost),
 }
 
 impl VulkanDriver {
@@ -317,6 +319,7 @@ impl Driver for VulkanDriver {
         let TextureDescription { size: [width, height, _], format, .. } = self.textures[picture].description;
         let image = match &mut self.output {
             Output::Nowhere => return Err(DriverError::NoWindow),
+            Output::Host(host) => host.take_image(),
             Output::Window(window) => window.acquire(&self.queue, vk::Extent2D { width, height }, vsync)?,
         };
         let layout = self.descriptors.layout.raw;

@@ -59,6 +59,20 @@ impl Instance {
         Ok(instance)
     }
 
+    /// # Safety
+    /// The instance must outlive this, and the function must be its loader's.
+    pub unsafe fn adopt(
+        get_instance_proc_addr: vk::PFN_vkGetInstanceProcAddr,
+        instance: vk::Instance,
+    ) -> Self {
+        // SAFETY: the caller vouches for both.
+        unsafe {
+            let entry = ash::Entry::from_static_fn(ash::StaticFn { get_instance_proc_addr });
+            let raw = ash::Instance::load(entry.static_fn(), instance);
+            Self { entry, raw, surface: None, messenger: None, owned: false }
+        }
+    }
+
     fn new(validation: bool, window_extensions: &[*const c_char]) -> DriverResult<Self> {
         let entry = entry()?;
         // SAFETY: a query with no argument.

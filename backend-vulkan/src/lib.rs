@@ -34,6 +34,7 @@ mod convert;
 mod debug;
 mod descriptor;
 mod driver;
+mod host;
 mod in_flight;
 mod instance;
 mod owned;
@@ -52,5 +53,7 @@ mod texture;
 mod texture_table;
 mod upload;
 
+pub use ash;
 pub use driver::VulkanDriver;
+pub use host::{VulkanDevice, VulkanHost};
 pub use present::VulkanImage;

@@ -96,7 +96,8 @@ impl Window {
                 self.made_for = None;
                 continue;
             }
-            let (index, _suboptimal) = outcome.checked("acquiring an image")?;
+            let (index, _suboptimal) =
+                outcome.checked("acquiring an image").inspect_err(|_| self.made_for = None)?;
             self.acquired = Some(index);
             let (image, drawn) = &chain.images[index as usize];
             let size = [chain.extent.width, chain.extent.height];
@@ -132,10 +133,14 @@ impl Window {
         let info =
             vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&chains).image_indices(&indices);
         // SAFETY: the image was acquired, and that submission signals `drawn` and leaves it ready to present.
-        match unsafe { chain.functions.queue_present(queue.raw, &info) } {
-            Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.made_for = None,
-            other => _ = other.checked("presenting")?,
+        let suboptimal = unsafe { chain.functions.queue_present(queue.raw, &info) };
+        // After any failure the next frame asks the surface again, and so learns of one that is lost.
+        if suboptimal != Ok(false) {
+            self.made_for = None;
         }
-        Ok(())
+        match suboptimal {
+            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => Ok(()),
+            other => other.map(drop).checked("presenting"),
+        }
     }
 }

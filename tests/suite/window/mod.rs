@@ -2,4 +2,5 @@
 
 mod desktop;
 mod server;
+mod wayland;
 mod x11;

@@ -3,6 +3,7 @@
 use super::desktop::{Desktop, GRAY, draw, drawn, event_loop};
 use super::server::{eventually, run, under_x11};
 use crate::support::real_drivers;
+use drawstate::driver::DriverError;
 use drawstate::state::Color;
 use drawstate::window::winit::window::Window;
 use drawstate::window::{App, Tick};
@@ -116,6 +117,26 @@ fn the_renderer_keeps_its_window_for_as_long_as_it_lives() {
             assert_shows(&watched.upgrade().unwrap(), &mut renderer);
             drop(renderer);
             assert_eq!(watched.strong_count(), 0);
+        }
+    });
+}
+
+#[test]
+fn a_window_destroyed_from_outside_fails_only_as_a_lost_surface_and_a_new_one_works() {
+    under_x11(&[], || {
+        let mut desktop = Desktop::new();
+        for options in real_drivers() {
+            let (window, mut renderer) = desktop.open(options, 0, [96, 64]);
+            assert_shows(&window, &mut renderer);
+            xdotool(&format!("windowclose {}", id(&window)));
+            // EGL need not notice, and Mesa's software drivers do not.
+            let is_lost = |outcome| match outcome {
+                Ok(_) => options.backend != Backend::Vulkan,
+                Err(Error::Driver(DriverError::SurfaceLost)) => true,
+                Err(other) => panic!("{other}"),
+            };
+            eventually("a frame fails", || is_lost(draw(&mut renderer)));
+            assert!((0..3).all(|_| is_lost(draw(&mut renderer))));
         }
     });
 }
