@@ -3,7 +3,9 @@
 use crate::arguments::Picture;
 use crate::error::{Error, Result};
 use crate::{model, scene_file, showcase};
-use drawstate::{Device, Pass, TargetOptions};
+use drawstate::glam::DVec3;
+use drawstate::scene::Pick;
+use drawstate::{Camera, Device, Pass, Scene, TargetOptions};
 use std::path::Path;
 
 /// Something to draw, held on the host. One input serves any number of renderers.
@@ -11,14 +13,53 @@ pub trait Input {
     /// The target that it is drawn to, unless the user asks for another size or sample count.
     fn target(&self) -> TargetOptions;
 
+    /// Where it is first seen from, in a picture of this width over height.
+    fn camera(&self, aspect: f64) -> Camera;
+
+    /// The middle of what it shows. The viewer's camera circles the point of its line of sight nearest to this.
+    fn center(&self) -> DVec3 {
+        DVec3::ZERO
+    }
+
+    /// Whether its picture changes with time, so that the viewer must keep drawing.
+    fn moves(&self) -> bool {
+        false
+    }
+
     /// Puts its meshes and textures on a device.
     fn stage(&self, device: &mut Device) -> Result<Box<dyn Staged>>;
 }
 
 /// An [`Input`] on one device.
 pub trait Staged {
-    /// Draws a whole frame, from the clear on, at whatever size the pass has.
-    fn draw(&mut self, pass: &mut Pass);
+    /// Draws a whole frame, from the clear on, at whatever size the pass has. The moment's camera is set.
+    fn draw(&mut self, pass: &mut Pass, moment: Moment);
+
+    /// The scene that it draws, for the viewer to list, pick from and edit. It has the same tree on each device.
+    fn scene(&mut self) -> Option<&mut Scene> {
+        None
+    }
+
+    /// Takes a click in the viewer. Each device's copy gets the same one.
+    fn click(&mut self, _device: &Device, _pick: &Pick) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Where a frame is seen from, and when.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub camera: Camera,
+    /// Since the input was opened. A saved picture shows 0.
+    pub seconds: f64,
+}
+
+impl Moment {
+    /// Sets the camera, and draws a whole frame.
+    pub fn draw(self, staged: &mut dyn Staged, pass: &mut Pass) {
+        pass.set_camera(self.camera);
+        staged.draw(pass, self);
+    }
 }
 
 /// An [`Input`], with what messages call it.

@@ -2,12 +2,12 @@
 
 use crate::arguments::Picture;
 use crate::error::Result;
-use crate::input::{Input, Staged};
+use crate::input::{Input, Moment, Staged};
+use drawstate::glam::DVec3;
 use drawstate::state::{Color, PointSize};
-use drawstate::{Device, Model, Pass, Scene, Shading, TargetOptions, studio};
+use drawstate::{Camera, Device, Model, Pass, Scene, Shading, TargetOptions, studio};
 use std::io::{self, Write};
 use std::path::Path;
-use std::rc::Rc;
 
 /// White, black, mid grey and glass all stand out against it.
 const BACKGROUND: Color = Color::rgb(0.27, 0.30, 0.35);
@@ -18,11 +18,11 @@ pub fn open(path: &Path, picture: &Picture) -> Result<Box<dyn Input>> {
         // A warning that cannot be shown is no reason to leave the picture undrawn.
         let _ = writeln!(io::stderr(), "drawstate: warning: {}: {warning}", path.display());
     }
-    Ok(Box::new(ModelFile { model: model.into(), shading: picture.shading }))
+    Ok(Box::new(ModelFile { model, shading: picture.shading }))
 }
 
 struct ModelFile {
-    model: Rc<Model>,
+    model: Model,
     shading: Option<Shading>,
 }
 
@@ -31,27 +31,35 @@ impl Input for ModelFile {
         TargetOptions::new([1024, 768]).samples(4)
     }
 
+    fn camera(&self, aspect: f64) -> Camera {
+        self.model.camera(aspect)
+    }
+
+    fn center(&self) -> DVec3 {
+        self.model.bounds().center()
+    }
+
     fn stage(&self, device: &mut Device) -> Result<Box<dyn Staged>> {
         let mut scene = Scene::new();
         let root = scene.root();
         self.model.add_to(&mut scene, root, device, self.shading)?;
-        Ok(Box::new(Exhibit { model: self.model.clone(), scene }))
+        Ok(Box::new(Exhibit { scene }))
     }
 }
 
 struct Exhibit {
-    model: Rc<Model>,
     scene: Scene,
 }
 
 impl Staged for Exhibit {
-    fn draw(&mut self, pass: &mut Pass) {
-        let [width, height] = pass.size().map(f64::from);
-        let camera = self.model.camera(width / height);
+    fn draw(&mut self, pass: &mut Pass, moment: Moment) {
         pass.clear(BACKGROUND);
-        pass.set_camera(camera);
-        pass.apply(&studio::lights(&camera));
+        pass.apply(&studio::lights(&moment.camera));
         pass.set(PointSize(3.0));
         self.scene.draw(pass);
+    }
+
+    fn scene(&mut self) -> Option<&mut Scene> {
+        Some(&mut self.scene)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::arguments::{Picture, Render};
 use crate::error::{Error, Result};
-use crate::input::{self, Input, Named};
+use crate::input::{self, Input, Moment, Named};
 use drawstate::{Backend, FrameStats, Image, Renderer};
 
 /// One frame of an input, and the renderer that drew it.
@@ -31,6 +31,8 @@ fn draw(input: &dyn Input, backend: Backend, picture: &Picture) -> Result<Shot> 
     target.samples = picture.samples.unwrap_or(target.samples);
     let mut renderer = Renderer::headless(picture.driver.options(backend), target)?;
     let mut staged = input.stage(&mut renderer)?;
-    let stats = renderer.frame(|pass| staged.draw(pass))?;
+    let [width, height] = renderer.size().map(f64::from);
+    let moment = Moment { camera: input.camera(width / height), seconds: 0.0 };
+    let stats = renderer.frame(|pass| moment.draw(staged.as_mut(), pass))?;
     Ok(Shot { image: renderer.read_image()?, renderer, stats })
 }

@@ -10,7 +10,7 @@ mod robot;
 mod studio;
 
 use crate::error::Result;
-use crate::input::{Input, Staged};
+use crate::input::{Input, Moment, Staged};
 use drawstate::glam::{DMat4, DVec3, dvec3};
 use drawstate::shapes::{Font, Label};
 use drawstate::{state::*, *};
@@ -31,6 +31,19 @@ pub struct Showcase;
 impl Input for Showcase {
     fn target(&self) -> TargetOptions {
         TargetOptions::new(SIZE).samples(4)
+    }
+
+    /// Keeps all the exhibits in view at any aspect.
+    fn camera(&self, aspect: f64) -> Camera {
+        const EYE: DVec3 = dvec3(0.0, 6.6, 17.5);
+        const HALF_HEIGHT: f64 = 0.183;
+        let narrowing = f64::from(SIZE[0]) / f64::from(SIZE[1]) / aspect;
+        let fov_y = 2.0 * (HALF_HEIGHT * narrowing.max(1.0)).atan().to_degrees();
+        Camera::look_at(EYE, self.center()).perspective(fov_y, 8.0, 90.0)
+    }
+
+    fn center(&self) -> DVec3 {
+        dvec3(0.0, 1.42, 0.0)
     }
 
     fn stage(&self, device: &mut Device) -> Result<Box<dyn Staged>> {
@@ -59,9 +72,8 @@ struct Exhibition {
 }
 
 impl Staged for Exhibition {
-    fn draw(&mut self, pass: &mut Pass) {
+    fn draw(&mut self, pass: &mut Pass, _: Moment) {
         pass.clear(Clear { stencil: Some(floor::OUTSIDE), ..studio::HAZE.into() });
-        pass.set_camera(camera(pass.size()));
         pass.apply(&self.studio.lights);
         self.floor.draw(pass, |pass| self.draw_exhibits(pass, floor::OUTSIDE));
         self.floor.draw_shadows(pass, |pass, flatten| self.draw_silhouettes(pass, flatten));
@@ -93,15 +105,6 @@ impl Exhibition {
             }
         }
     }
-}
-
-/// Keeps all the exhibits in view at any aspect.
-fn camera([width, height]: [u32; 2]) -> Camera {
-    const EYE: DVec3 = dvec3(0.0, 6.6, 17.5);
-    const HALF_HEIGHT: f64 = 0.183;
-    let narrowing = (f64::from(SIZE[0]) * f64::from(height)) / (f64::from(SIZE[1]) * f64::from(width));
-    let fov_y = 2.0 * (HALF_HEIGHT * narrowing.max(1.0)).atan().to_degrees();
-    Camera::look_at(EYE, [0.0, 1.42, 0.0]).perspective(fov_y, 8.0, 90.0)
 }
 
 /// A picture whose texels are given by `color`, from the coordinates of their centres.
