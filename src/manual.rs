@@ -1,7 +1,8 @@
 //! Makes a doctest of each Rust sample in the manual. `tests/suite/manual.rs` checks that no page is left out.
 
 macro_rules! pages {
-    ($($name:ident: $path:literal,)*) => {$(
+    ($($(#[$needs:meta])? $name:ident: $path:literal,)*) => {$(
+        $(#[$needs])?
         #[doc = include_str!(concat!("../", $path))]
         mod $name {}
     )*};
@@ -19,4 +20,6 @@ pages! {
     scene_graph: "docs/scene-graph.md",
     shaders: "docs/shaders.md",
     targets: "docs/targets.md",
+    #[cfg(all(feature = "winit", feature = "gl", feature = "vulkan"))]
+    windows: "docs/windows.md",
 }
