@@ -153,15 +153,12 @@ impl Chunk {
                 if sight.side(resolved) == Side::Across {
                     let extent = &sight.meshes[bucket.mesh as usize];
                     run.end = run.start;
-                    self.slots.for_each_seen(
-                        bucket.range(),
-                        &sight.frustum,
-                        |_| extent,
-                        |seen| match seen.start == run.end {
+                    self.slots.for_each_seen(bucket.range(), &sight.frustum, extent, |seen| {
+                        match seen.start == run.end {
                             true => run.end = seen.end,
                             false => draw(std::mem::replace(&mut run, seen)),
-                        },
-                    );
+                        }
+                    });
                 }
                 draw(run);
             }

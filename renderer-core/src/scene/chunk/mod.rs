@@ -14,7 +14,7 @@ mod survey;
 pub(super) use members::Membership;
 
 use super::extent::Extent;
-use super::graph::{Graph, NONE};
+use super::graph::Graph;
 use super::origin::Origin;
 use crate::{Bounds, Device};
 use glam::{DAffine3, DMat4, DVec4, Vec3A};
@@ -111,19 +111,15 @@ impl Chunks {
     ) -> bool {
         let Some(world) = affine(world) else { return false };
         self.catch_up(graph, id, &world);
-        let Chunk { slots, frame, .. } = &mut self.all[id as usize];
+        let Chunk { styles, slots, frame, .. } = &mut self.all[id as usize];
         let frustum =
             super::extent::Frustum::new(&(*to_clip * DMat4::from_translation(frame.1.as_dvec3())), reach);
         slots.tighten(graph, &self.mesh_extents, slots::BLOCK);
-        let extent_of = |node| graph[node].mesh as usize;
-        slots.for_each_seen(
-            0..slots.len(),
-            &frustum,
-            |node| &self.mesh_extents[extent_of(node)],
-            |seen| {
-                seen.map(|slot| slots.node(slot)).filter(|node| *node != NONE).for_each(&mut visit);
-            },
-        );
+        for bucket in styles.buckets_mut() {
+            slots.for_each_seen(bucket.range(), &frustum, &self.mesh_extents[bucket.mesh as usize], |seen| {
+                seen.for_each(|slot| visit(slots.node(slot)));
+            });
+        }
         true
     }
 }

@@ -72,7 +72,7 @@ impl Default for Slots {
 }
 
 impl Slots {
-    pub fn len(&self) -> u32 {
+    fn len(&self) -> u32 {
         self.nodes.len() as u32
     }
 
@@ -213,13 +213,13 @@ impl Slots {
         self.extent = self.blocks.iter().map(|block| block.extent).collect();
     }
 
-    /// Visits the slots whose boxes are not outside, in rising order. `mesh` gives a node's mesh's box.
+    /// Visits those slots of a bucket whose boxes are not outside, in rising order.
     #[inline]
-    pub fn for_each_seen<'a>(
+    pub fn for_each_seen(
         &self,
         slots: Range<u32>,
         frustum: &Frustum,
-        mesh: impl Fn(u32) -> &'a Extent,
+        mesh: &Extent,
         mut visit: impl FnMut(Range<u32>),
     ) {
         for block in slots.start / BLOCK..slots.end.div_ceil(BLOCK) {
@@ -228,8 +228,8 @@ impl Slots {
                 Side::Outside => {}
                 Side::Inside => visit(part),
                 Side::Across => {
-                    for slot in part.filter(|slot| self.node(*slot) != NONE) {
-                        let extent = mesh(self.node(slot)).transformed(&self.instance(slot).transform());
+                    for slot in part {
+                        let extent = mesh.transformed(&self.instance(slot).transform());
                         if frustum.side(&extent) != Side::Outside {
                             visit(slot..slot + 1);
                         }
