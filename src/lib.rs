@@ -31,7 +31,7 @@
 //!
 //! # Cargo features
 //!
-//! Each builds alone. All but `winit` are on by default.
+//! Each builds alone. All but `winit` and `egui` are on by default.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -42,6 +42,7 @@
 //! | `scene-file` | Scenes as JSON, in `scene_file` |
 //! | `text` | Labels in a built-in font, in [`shapes`] |
 //! | `winit` | Windows, opened through winit |
+//! | `egui` | `EguiPainter`, which draws egui's output |
 
 pub use drawstate_core::*;
 
@@ -66,8 +67,12 @@ pub use backend::{Backend, Options, UnknownBackend};
 #[cfg(feature = "null")]
 pub use drawstate_null as null;
 
+#[cfg(feature = "egui")]
+mod egui_painter;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
 pub mod embed;
+#[cfg(feature = "egui")]
+pub use egui_painter::EguiPainter;
 mod orbit;
 pub mod shapes;
 pub use orbit::Orbit;

@@ -5,7 +5,9 @@ use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 use drawstate::{Backend, Options, Shading};
 use std::path::PathBuf;
 
-/// Draws models and scene files on OpenGL and Vulkan, with no display.
+pub const TOLERANCE: u8 = 3;
+
+/// Draws models and scene files on OpenGL and Vulkan, in a window or to a picture.
 #[derive(Parser)]
 #[command(name = "drawstate", version)]
 #[command(after_help = "Exit status: 0 for success, 1 when compared pictures differ, 2 for an error.")]
@@ -16,6 +18,8 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Show an input in a window, live on OpenGL and on Vulkan
+    View(View),
     /// Draw an input on one backend, and save the picture
     Render(Render),
     /// Draw an input on OpenGL and on Vulkan, and save both pictures beside their difference
@@ -24,6 +28,28 @@ pub enum Command {
     Info(Driver),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct View {
+    /// A model or a scene file [default: the built-in showcase]
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub input: Option<PathBuf>,
+    #[command(flatten)]
+    pub live: Live,
+    #[command(flatten)]
+    pub picture: Picture,
+}
+
+/// How the viewer runs.
+#[derive(Args)]
+pub struct Live {
+    /// One backend, or two with a comma between them [default: gl,vulkan]
+    #[arg(short, long, value_parser = backend(), ignore_case = true, value_delimiter = ',')]
+    pub backend: Vec<Backend>,
+    /// Draw this many frames, print the last one's counts, and quit
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub frames: Option<u64>,
 }
 
 #[derive(Args)]
@@ -57,7 +83,7 @@ pub struct Compare {
     #[arg(short, long, default_value_t = Backend::Gl, value_parser = backend(), ignore_case = true)]
     pub backend: Backend,
     /// A pixel differs when a channel is off by more than this, out of 255
-    #[arg(long, value_name = "LEVELS", default_value_t = 3)]
+    #[arg(long, value_name = "LEVELS", default_value_t = TOLERANCE)]
     pub tolerance: u8,
     /// The pictures differ when more than this share of their pixels do
     #[arg(long, value_name = "PERCENT", default_value_t = 0.2, value_parser = percent)]

@@ -58,7 +58,7 @@ pub fn run(arguments: &Compare) -> Result<Comparison<'_>> {
 }
 
 /// A dim copy of the picture: blue where the two are unequal within the tolerance, and red past it.
-fn difference(left: &Image, right: &Image, tolerance: u8) -> Image {
+pub fn difference(left: &Image, right: &Image, tolerance: u8) -> Image {
     Image::from_fn(left.size(), |x, y| {
         let (left, right) = (left.pixel(x, y), right.pixel(x, y));
         let gap = left.into_iter().zip(right).fold(0, |gap, (left, right)| left.abs_diff(right).max(gap));

@@ -1,5 +1,6 @@
 //! Why the command failed.
 
+use drawstate::window::{AppError, winit};
 use drawstate::{Backend, SceneFileError};
 use std::io;
 use std::path::PathBuf;
@@ -18,6 +19,12 @@ pub enum Error {
     UnknownInput { path: PathBuf, known: String },
     #[error("{input}: cannot be drawn on the {backend} backend: {source}")]
     Drawing { input: String, backend: Backend, source: Box<Error> },
+    #[error(transparent)]
+    Window(#[from] AppError),
+    #[error("no window can be opened; `render`, `compare` and `demo --output` need none. The cause: {0}")]
+    NoDisplay(winit::error::EventLoopError),
+    #[error("--backend takes one backend or two")]
+    TooManyBackends,
     #[error("cannot write to standard output: {0}")]
     Print(io::Error),
 }

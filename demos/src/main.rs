@@ -10,6 +10,7 @@ mod render;
 mod scene_file;
 mod sheet;
 mod showcase;
+mod view;
 
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<ExitCode> {
     match command {
+        Command::View(arguments) => print(view::run(&arguments)?)?,
         Command::Render(arguments) => render::run(&arguments)?,
         Command::Compare(arguments) => {
             let comparison = compare::run(&arguments)?;

@@ -3,8 +3,10 @@
 use crate::error::Result;
 use crate::input::{Input, Moment, Staged};
 use drawstate::glam::DVec3;
-use drawstate::scene_file::UploadedScene;
-use drawstate::{Camera, Device, Pass, SceneFile, TargetOptions};
+use drawstate::scene::{DrawOrder, RenderParams};
+use drawstate::scene_file::Order;
+use drawstate::state::Color;
+use drawstate::{Camera, Device, Pass, Scene, SceneFile, TargetOptions};
 use std::path::Path;
 
 pub fn open(path: &Path) -> Result<Box<dyn Input>> {
@@ -25,12 +27,29 @@ impl Input for SceneFile {
     }
 
     fn stage(&self, device: &mut Device) -> Result<Box<dyn Staged>> {
-        Ok(Box::new(self.upload(device)?))
+        let mut scene = Scene::new();
+        let root = scene.root();
+        self.add_to(&mut scene, root, device)?;
+        let order = if self.order == Order::Tree { DrawOrder::Tree } else { DrawOrder::Sorted };
+        // A file that reports a wrong picture must bring every draw to the backend.
+        let params = RenderParams { order, cull: false, ..RenderParams::default() };
+        Ok(Box::new(Loaded { scene, params, background: self.clear_color.into() }))
     }
 }
 
-impl Staged for UploadedScene {
+struct Loaded {
+    scene: Scene,
+    params: RenderParams,
+    background: Color,
+}
+
+impl Staged for Loaded {
     fn draw(&mut self, pass: &mut Pass, _: Moment) {
-        UploadedScene::draw(self, pass);
+        pass.clear(self.background);
+        self.scene.draw_with(pass, self.params);
+    }
+
+    fn scene(&mut self) -> Option<&mut Scene> {
+        Some(&mut self.scene)
     }
 }

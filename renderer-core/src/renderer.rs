@@ -111,14 +111,18 @@ impl Renderer {
         if self.minimized {
             return Ok(FrameStats::default());
         }
-        self.pass.begin(&self.target)?;
-        let frame = OpenFrame(&mut self.pass);
-        draw(frame.0);
-        if self.presents {
-            let presented = present(frame.0, &self.target, self.vsync);
-            frame.0.frame.check(presented);
-        }
-        frame.0.finish()
+        run_frame(&mut self.pass, &self.target, |pass| {
+            draw(pass);
+            if self.presents {
+                let presented = present(pass, &self.target, self.vsync);
+                pass.frame.check(presented);
+            }
+        })
+    }
+
+    /// As [`frame`](Self::frame), into another target. A window shows nothing of it.
+    pub fn frame_into(&mut self, target: &Target, draw: impl FnOnce(&mut Pass)) -> Result<FrameStats> {
+        run_frame(&mut self.pass, target, draw)
     }
 
     /// Waits until the device has done all that it was given, and frees what has been dropped.
@@ -174,6 +178,13 @@ impl Renderer {
     pub fn set_merging(&mut self, merging: bool) {
         self.frame.encoder.merging = merging;
     }
+}
+
+fn run_frame(pass: &mut Pass, target: &Target, draw: impl FnOnce(&mut Pass)) -> Result<FrameStats> {
+    pass.begin(target)?;
+    let frame = OpenFrame(pass);
+    draw(frame.0);
+    frame.0.finish()
 }
 
 /// Shows what the open frame has drawn to `target`.

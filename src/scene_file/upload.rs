@@ -1,10 +1,10 @@
 //! A scene file on a device.
 
 use super::error::{At, Result};
-use super::{Order, SceneFile};
+use super::{Node, Order, SceneFile, State};
 use crate::glam::DMat4;
 use crate::state::Color;
-use crate::{Camera, Device, Mesh, Pass, Space, StateSet};
+use crate::{Camera, Device, Mesh, NodeId, Pass, Scene, Space, StateSet, Texture, scene};
 use std::collections::BTreeMap;
 
 /// A [`SceneFile`] whose meshes and textures are on a device, to be drawn any number of times.
@@ -28,12 +28,7 @@ enum Step {
 impl SceneFile {
     /// Reads its images, and puts its meshes and textures on a device.
     pub fn upload(&self, device: &mut Device) -> Result<UploadedScene> {
-        self.validate()?;
-        let textures =
-            upload_each(&self.textures, |texture| Ok(device.texture(&texture.to_data(&self.folder)?)?));
-        let textures = textures.at("textures")?;
-        let meshes = upload_each(&self.meshes, |mesh| Ok(device.mesh(mesh.to_data()?)?)).at("meshes")?;
-
+        let resources = self.upload_resources(device)?;
         let mut steps = Vec::new();
         // Each node above the one being visited: its matrix, and whether it entered a state.
         let mut open: Vec<(DMat4, bool)> = Vec::new();
@@ -41,12 +36,11 @@ impl SceneFile {
         self.root.walk(|node, ancestors| {
             steps.extend(open.drain(ancestors..).filter_map(leave));
             let parent = open.last().map_or(DMat4::IDENTITY, |parent| parent.0);
-            let to_world = node.matrix.map_or(parent, |matrix| parent * DMat4::from_cols_array(&matrix));
-            let mut state = node.state.attributes.clone();
-            node.state.textures.iter().for_each(|(unit, name)| state.set_unit(*unit, &textures[name]));
+            let to_world = matrix(node).map_or(parent, |matrix| parent * matrix);
+            let state = resources.state(&node.state);
             open.push((to_world, !state.is_empty()));
             steps.extend((!state.is_empty()).then_some(Step::Enter(state, to_world)));
-            steps.extend(node.mesh.as_ref().map(|name| Step::Draw(meshes[name].clone(), to_world)));
+            steps.extend(node.mesh.as_ref().map(|name| Step::Draw(resources.meshes[name].clone(), to_world)));
             Ok(())
         })?;
         steps.extend(open.into_iter().filter_map(leave));
@@ -54,6 +48,53 @@ impl SceneFile {
         let (clear_color, camera) = (self.clear_color.into(), self.camera.to_camera()?);
         Ok(UploadedScene { size: self.size, clear_color, camera, order: self.order, steps })
     }
+
+    /// Uploads it as [`upload`](Self::upload) does, and adds its tree as the last child of `parent`. Each node
+    /// is named after its mesh. The camera, the background and the order are left to the caller.
+    pub fn add_to(&self, scene: &mut Scene, parent: NodeId, device: &mut Device) -> Result<NodeId> {
+        let resources = self.upload_resources(device)?;
+        // `parent`, and then each node from the file's root down to the one last visited.
+        let mut open = vec![parent];
+        self.root.walk(|stored, ancestors| {
+            let mut node = scene::Node::new().transform(matrix(stored).unwrap_or_default());
+            if let Some(name) = &stored.mesh {
+                node = node.mesh(&resources.meshes[name]).name(name);
+            }
+            if !stored.state.is_empty() {
+                node = node.state(resources.state(&stored.state));
+            }
+            open.truncate(ancestors + 1);
+            open.push(scene.add(open[ancestors], node)?);
+            Ok(())
+        })?;
+        Ok(open[1])
+    }
+
+    fn upload_resources(&self, device: &mut Device) -> Result<Resources<'_>> {
+        self.validate()?;
+        let textures =
+            upload_each(&self.textures, |texture| Ok(device.texture(&texture.to_data(&self.folder)?)?));
+        let textures = textures.at("textures")?;
+        let meshes = upload_each(&self.meshes, |mesh| Ok(device.mesh(mesh.to_data()?)?)).at("meshes")?;
+        Ok(Resources { textures, meshes })
+    }
+}
+
+struct Resources<'a> {
+    textures: BTreeMap<&'a String, Texture>,
+    meshes: BTreeMap<&'a String, Mesh>,
+}
+
+impl Resources<'_> {
+    fn state(&self, stored: &State) -> StateSet {
+        let mut state = stored.attributes.clone();
+        stored.textures.iter().for_each(|(unit, name)| state.set_unit(*unit, &self.textures[name]));
+        state
+    }
+}
+
+fn matrix(node: &Node) -> Option<DMat4> {
+    node.matrix.as_ref().map(DMat4::from_cols_array)
 }
 
 fn upload_each<Stored, Handle>(

@@ -1,6 +1,7 @@
 //! A scene file draws what it says.
 
 use super::*;
+use drawstate::scene::{DrawOrder, RenderParams};
 use drawstate::scene_file::MAX_DEPTH;
 use drawstate::state::Color;
 use drawstate::{Backend, Image, Renderer};
@@ -34,6 +35,21 @@ fn the_version_1_file_draws_over_its_background() {
     let picture = picture(&load_version_1());
     assert!(picture.pixel(0, 0).into_iter().zip([26, 51, 77, 102]).all(|(a, b)| a.abs_diff(b) <= 1));
     assert_eq!(picture.pixel(24, 16)[3], 255);
+}
+
+#[test]
+fn a_file_added_to_a_scene_graph_draws_the_same() {
+    let (file, mut scene) = (load_version_1(), drawstate::Scene::new());
+    let (mut renderer, root) = (Renderer::headless(Backend::Auto, file.size).unwrap(), scene.root());
+    let top = file.add_to(&mut scene, root, &mut renderer).unwrap();
+    assert_eq!(scene.children(top).unwrap().count(), file.root.children.len());
+    let frame = renderer.frame(|pass| {
+        pass.clear(Color::from(file.clear_color));
+        pass.set_camera(file.camera.to_camera().unwrap());
+        scene.draw_with(pass, RenderParams { order: DrawOrder::Tree, ..RenderParams::default() });
+    });
+    frame.unwrap();
+    assert_eq!(renderer.read_image().unwrap(), picture(&file));
 }
 
 #[test]

@@ -1,0 +1,200 @@
+//! `drawstate view` under Xvfb, used as a person uses it.
+#![cfg(target_os = "linux")]
+
+mod session;
+
+use drawstate::state::Color;
+use image::{GenericImageView, RgbImage};
+use session::{Desktop, Session};
+
+const RED: [u8; 3] = [255, 0, 0];
+const GREEN: [u8; 3] = [0, 255, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+const BANNER: [u8; 3] = [140, 32, 40];
+const SELECTION: [u8; 3] = [47, 84, 134];
+const PANEL_WIDTH: u32 = 300;
+/// The middles of the two pictures in a window of 900 by 600.
+const MIDDLES: [[u32; 2]; 2] = [[449, 300], [751, 300]];
+
+fn at(picture: &RgbImage, [x, y]: [u32; 2]) -> Option<[u8; 3]> {
+    picture.get_pixel_checked(x, y).map(|pixel| pixel.0)
+}
+
+fn count(picture: &RgbImage, color: [u8; 3]) -> usize {
+    picture.pixels().filter(|pixel| pixel.0 == color).count()
+}
+
+fn both_show(picture: &RgbImage, color: [u8; 3]) -> bool {
+    MIDDLES.iter().all(|middle| at(picture, *middle) == Some(color))
+}
+
+fn side_by_side<'a>(desktop: &'a Desktop, backends: &str) -> Session<'a> {
+    let arguments = format!("view scene.json --validate --size 900x600 --backend {backends}");
+    let mut session = desktop.open(&mut desktop.drawstate(&arguments));
+    session.see("both backends show the tile", |picture| both_show(picture, RED));
+    session
+}
+
+#[test]
+fn one_backend_shows_what_render_saves_at_each_size() {
+    let desktop = Desktop::new();
+    for backend in ["gl", "vulkan"] {
+        let arguments = format!("view scene.json --validate --size 500x300 --backend {backend}");
+        let mut session = desktop.open(&mut desktop.drawstate(&arguments));
+        session.see("the tile shows", |picture| at(picture, [400, 150]) == Some(RED));
+        session.input("key p");
+        for size @ [width, height] in [[500, 300], [321, 403]] {
+            session.input(&format!("windowsize {} {width} {height}", session.window));
+            let expected = desktop.rendered(backend, size);
+            session.see("the picture fills the window", |picture| *picture == expected);
+        }
+        session.quit();
+    }
+}
+
+#[test]
+fn two_backends_are_split_wiped_and_subtracted_whichever_has_the_window() {
+    let desktop = Desktop::new();
+    for (first, second) in [("gl", "vulkan"), ("vulkan", "gl")] {
+        let mut session = side_by_side(&desktop, &format!("{first},{second}"));
+        let [left, right] = [first, second].map(|backend| desktop.rendered(backend, [449, 600]));
+        session.input("key p");
+        session.see("each half is one backend's picture", |picture| {
+            picture.view(0, 0, 449, 600).to_image() == left
+                && picture.view(451, 0, 449, 600).to_image() == right
+        });
+        session.input("key 2");
+        session.see("one tile lies across the wipe", |picture| {
+            [[420, 300], [480, 300]].iter().all(|place| at(picture, *place) == Some(RED))
+        });
+        session.input("key 3");
+        session.see("nothing differs", |picture| picture.pixels().all(|pixel| pixel.0 == [pixel[0]; 3]));
+        session.quit();
+    }
+}
+
+/// The null backend's picture is blank, which tells the sides apart.
+#[test]
+fn the_wipe_follows_the_mouse_and_the_difference_marks_unlike_pixels() {
+    let desktop = Desktop::new();
+    let mut session =
+        desktop.open(&mut desktop.drawstate("view scene.json --size 900x600 --backend gl,null"));
+    session.see("the first backend shows the tile", |picture| at(picture, MIDDLES[0]) == Some(RED));
+    session.input("key 2");
+    let ends_at = |picture: &RgbImage, x| {
+        at(picture, [x - 20, 550]) == Some(BLUE) && at(picture, [x + 20, 550]) == Some([0; 3])
+    };
+    session.see("the edge is in the middle", |picture| ends_at(picture, 600));
+    session.input("mousemove 600 100 mousedown 1 mousemove 800 100");
+    session.see("the edge follows", |picture| ends_at(picture, 800));
+    session.input("mouseup 1 key 3");
+    session.see("all differs", |picture| both_show(picture, [255, 48, 48]));
+}
+
+#[test]
+fn the_mouse_orbits_pans_and_zooms_both_backends() {
+    let desktop = Desktop::new();
+    let mut session = side_by_side(&desktop, "gl,vulkan");
+    // How many pixels of each picture are red.
+    let tiles =
+        |picture: &RgbImage| [PANEL_WIDTH, 601].map(|x| count(&picture.view(x, 0, 299, 600).to_image(), RED));
+    let home = tiles(&session.see("the tiles are alike", |picture| tiles(picture)[0] == tiles(picture)[1]));
+    let mut steer = |what, start: &str, step: &str, end: &str, holds: &dyn Fn(usize) -> bool| {
+        session.input(&format!("mousemove 350 500{start}"));
+        session.see_while(
+            what,
+            |session| session.input(step),
+            |picture| tiles(picture).into_iter().all(holds),
+        );
+        session.input(end);
+        // The wheel's zoom eases out, and may outlast a first press.
+        session.see_while(
+            "the view is home",
+            |session| session.input("key h"),
+            |picture| tiles(picture) == home,
+        );
+    };
+    let drag = "mousemove_relative 15 0";
+    steer("the tiles turn away", " mousedown 1", drag, "mouseup 1", &|red| red > 0 && red < home[0] * 9 / 10);
+    steer("the tiles leave", " mousedown 3", drag, "mouseup 3", &|red| red == 0);
+    steer("the tiles grow", "", "click 4", "mousemove 350 500", &|red| red > home[0] * 3 / 2);
+}
+
+#[test]
+fn a_clicked_node_is_listed_and_its_edits_reach_both_backends() {
+    let desktop = Desktop::new();
+    let mut session = side_by_side(&desktop, "gl,vulkan");
+    session.click(MIDDLES[1]);
+    session.see("the tree marks the tile", |picture| at(picture, TILE_ROW) == Some(SELECTION));
+    session.click(FIRST_STATE);
+    session.see("both tiles lose their colour", |picture| both_show(picture, [255; 3]));
+    session.click(FIRST_STATE);
+    session.see("both tiles have it again", |picture| both_show(picture, RED));
+    session.click(FIRST_ATTRIBUTE);
+    session.see("both tiles inherit their colour", |picture| both_show(picture, [255; 3]));
+    session.click(SHOWN);
+    session.see("both tiles are hidden", |picture| both_show(picture, BLUE));
+    session.quit();
+}
+
+/// Places in the panel, once the tile is picked.
+const TILE_ROW: [u32; 2] = [250, 330];
+const SHOWN: [u32; 2] = [21, 450];
+const FIRST_STATE: [u32; 2] = [21, 485];
+const FIRST_ATTRIBUTE: [u32; 2] = [278, 510];
+
+#[test]
+fn a_changed_file_is_reloaded_and_a_broken_one_leaves_the_last_picture_under_its_error() {
+    let desktop = Desktop::new();
+    let mut session = side_by_side(&desktop, "gl,vulkan");
+    desktop.save("scene.json", Color::GREEN);
+    session.see("the new colour shows", |picture| both_show(picture, GREEN));
+
+    std::fs::write(desktop.path("scene.json"), r#"{"version": 1, "camera": oops"#).unwrap();
+    let picture = session.see("the error shows", |picture| count(picture, BANNER) > 1000);
+    assert!(both_show(&picture, GREEN));
+    assert!(session.errors().contains("scene.json: line 1"), "{}", session.errors());
+
+    desktop.save("scene.json", Color::RED);
+    session.see("the mended file shows", |picture| both_show(picture, RED) && count(picture, BANNER) == 0);
+    session.quit();
+}
+
+#[test]
+fn at_high_dpi_the_panel_grows_and_the_picture_keeps_every_pixel() {
+    let desktop = Desktop::new();
+    let mut command = desktop.drawstate("view scene.json --size 1000x600 --backend vulkan");
+    let mut session = desktop.open(command.env("WINIT_X11_SCALE_FACTOR", "2"));
+    let expected = desktop.rendered("vulkan", [400, 600]);
+    // The caption lies over the top, and the panel's edge over the left.
+    let part = |picture: &RgbImage, x: u32| picture.view(x + 4, 100, 396, 500).to_image();
+    session.see("the picture is sharp", |picture| part(picture, 2 * PANEL_WIDTH) == part(&expected, 0));
+}
+
+#[test]
+fn a_count_of_frames_ends_by_itself_with_each_backends_counts() {
+    let desktop = Desktop::new();
+    let output = desktop.drawstate("view scene.json --validate --size 500x300 --frames 3").output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let report = String::from_utf8(output.stdout).unwrap();
+    let backends: Vec<_> = report.lines().filter_map(|line| line.split_once(": ")).collect();
+    assert!(matches!(backends[..], [("gl", _), ("vulkan", _)]), "{report}");
+    assert!(backends.iter().all(|(_, counts)| counts.contains("draw calls 1,")), "{report}");
+}
+
+#[test]
+fn what_cannot_be_shown_is_refused_with_its_cause() {
+    let desktop = Desktop::new();
+    let mut with_no_display = desktop.drawstate("view scene.json");
+    with_no_display.env_remove("DISPLAY");
+    for (mut command, cause) in [
+        (with_no_display, "no window can be opened"),
+        (desktop.drawstate("view absent.json"), "absent.json"),
+        (desktop.drawstate("view scene.json --backend gl,gles,vulkan"), "one backend or two"),
+        (desktop.drawstate("view scene.json --samples 63"), "63 samples"),
+    ] {
+        let output = command.output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+    }
+}
