@@ -29,7 +29,7 @@ pub struct GlDriver {
     buffers: Slab<Buffer>,
     textures: Slab<Texture>,
     samplers: Slab<Sampler>,
-    shaders: Slab<glow::Program>,
+    shaders: Slab<shader::Shader>,
     layouts: Slab<Layout>,
     /// Each borrows its shader's program.
     pipelines: Slab<glow::Program>,
@@ -143,8 +143,23 @@ impl Driver for GlDriver {
     }
 
     fn create_shader(&mut self, source: &ShaderSource) -> DriverResult<ShaderId> {
-        let program = shader::create(self.context.current()?, source)?;
-        Ok(ShaderId(self.shaders.insert(program) as u32))
+        let shader = shader::create(self.context.current()?, source)?;
+        Ok(ShaderId(self.shaders.insert(shader) as u32))
+    }
+
+    fn shader_fingerprint(&self) -> Option<String> {
+        let features = &self.gl().features;
+        features.get_program_binary?;
+        Some(format!("{:?}", (self.info(), features.glsl, features.clip_control.is_some())))
+    }
+
+    fn save_shader(&mut self, shader: ShaderId) -> Option<SavedShader> {
+        self.shaders[shader.0 as usize].save(self.context.current().ok()?)
+    }
+
+    fn restore_shader(&mut self, saved: SavedShader) -> Option<ShaderId> {
+        let shader = shader::restore(self.context.current().ok()?, saved)?;
+        Some(ShaderId(self.shaders.insert(shader) as u32))
     }
 
     fn create_layout(&mut self, layout: &VertexLayout) -> DriverResult<LayoutId> {
@@ -160,7 +175,7 @@ impl Driver for GlDriver {
     }
 
     fn create_pipeline(&mut self, description: &PipelineDescription) -> DriverResult<PipelineId> {
-        Ok(PipelineId(self.pipelines.insert(self.shaders[description.shader.0 as usize]) as u32))
+        Ok(PipelineId(self.pipelines.insert(self.shaders[description.shader.0 as usize].program) as u32))
     }
 
     fn destroy(&mut self, resource: Resource) {
@@ -172,7 +187,7 @@ impl Driver for GlDriver {
                 self.buffers.remove(id.0 as usize).destroy(gl);
             }
             Resource::Texture(id) => self.textures.remove(id.0 as usize).destroy(gl),
-            Resource::Shader(id) => shader::destroy(gl, self.shaders.remove(id.0 as usize)),
+            Resource::Shader(id) => shader::destroy(gl, self.shaders.remove(id.0 as usize).program),
             Resource::Pipeline(id) => _ = self.pipelines.remove(id.0 as usize),
             Resource::Target(id) => self.targets.remove(id.0 as usize).destroy(gl),
             Resource::Read(id) => self.reads.remove(id.0 as usize).destroy(gl),
@@ -304,7 +319,7 @@ impl Drop for GlDriver {
             self.buffers.drain().for_each(|buffer| buffer.destroy(gl));
             self.textures.drain().for_each(|texture| texture.destroy(gl));
             self.samplers.drain().for_each(|sampler| sampler.destroy(gl));
-            self.shaders.drain().for_each(|program| shader::destroy(gl, program));
+            self.shaders.drain().for_each(|shader| shader::destroy(gl, shader.program));
             self.reads.drain().for_each(|read| read.destroy(gl));
             self.fences.destroy(gl);
             self.mipmaps.destroy(gl);

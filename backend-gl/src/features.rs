@@ -9,6 +9,8 @@ pub(crate) type Loader<'a> = &'a dyn Fn(&CStr) -> *const c_void;
 
 type BufferStorage = unsafe extern "system" fn(target: u32, size: isize, data: *const c_void, flags: u32);
 pub(crate) type ClipControl = unsafe extern "system" fn(origin: u32, depth: u32);
+type ProgramBinary =
+    unsafe extern "system" fn(program: u32, room: i32, length: *mut i32, format: *mut u32, binary: *mut u8);
 type ResetStatus = unsafe extern "system" fn() -> u32;
 type DrawBaseInstance =
     unsafe extern "system" fn(mode: u32, count: i32, kind: u32, offset: usize, instances: i32, first: u32);
@@ -33,6 +35,7 @@ pub(crate) struct Features {
     pub float_attachments: bool,
     pub float32_filtering: bool,
     pub debug_output: bool,
+    pub get_program_binary: Option<ProgramBinary>,
     pub reset_status: Option<ResetStatus>,
 }
 
@@ -70,6 +73,12 @@ impl Features {
                 float_attachments: !es || all.es((3, 2)) || all.has("GL_EXT_color_buffer_float"),
                 float32_filtering: !es || all.has("GL_OES_texture_float_linear"),
                 debug_output: all.desktop((4, 3)) || all.es((3, 2)) || !es && all.has("GL_KHR_debug"),
+                get_program_binary: load_if(
+                    es || all.desktop((4, 1)) || all.has("GL_ARB_get_program_binary"),
+                    loader,
+                    "glGetProgramBinary",
+                )
+                .filter(|_| gl.get_parameter_i32(glow::NUM_PROGRAM_BINARY_FORMATS) > 0),
                 reset_status: all
                     .robustness_suffix()
                     .and_then(|suffix| load_if(true, loader, &format!("glGetGraphicsResetStatus{suffix}"))),

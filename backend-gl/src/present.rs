@@ -52,7 +52,7 @@ impl Presenter {
             };
             let program = match self.programs.entry(key) {
                 Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(place) => *place.insert(shader::create(gl, &key.source())?),
+                Entry::Vacant(place) => *place.insert(shader::create(gl, &key.source())?.program),
             };
             let (sampler, array) = match &mut self.inputs {
                 Some(inputs) => inputs,

@@ -1,24 +1,87 @@
 //! From WGSL to linked programs.
 
 use crate::context::Gl;
-use drawstate_core::driver::{DriverError, DriverResult, FRAGMENT_ENTRY, ShaderSource, VERTEX_ENTRY};
+use drawstate_core::driver::{
+    DriverError, DriverResult, FRAGMENT_ENTRY, SavedShader, ShaderSource, VERTEX_ENTRY,
+};
 use glow::HasContext;
 use naga::back::glsl::{self, ReflectionInfo};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::ModuleInfo;
 use naga::{GlobalVariable, Handle, Module, ShaderStage};
 
+/// A linked program.
+pub(crate) struct Shader {
+    pub program: glow::Program,
+    /// A line for each block and sampler: its binding, a space, and its name in the GLSL.
+    resources: String,
+}
+
 /// Translates, compiles and links both stages, and points their resources at the shared bindings.
-pub(crate) fn create(gl: &Gl, source: &ShaderSource) -> DriverResult<glow::Program> {
+pub(crate) fn create(gl: &Gl, source: &ShaderSource) -> DriverResult<Shader> {
     let (module, info) = source.to_module()?;
     let (vertex, vertex_names) = translate(gl, &module, &info, ShaderStage::Vertex, VERTEX_ENTRY)?;
     let (fragment, fragment_names) = translate(gl, &module, &info, ShaderStage::Fragment, FRAGMENT_ENTRY)?;
     let vertex = adapt_clip_space(&vertex, gl.features.clip_control.is_some())?;
     let program = link(gl, &vertex, &fragment.replace("invariant gl_FragCoord;", ""))?;
-    for names in [vertex_names, fragment_names] {
-        bind_resources(gl, program, &module, &names);
+    let mut lines: Vec<_> =
+        [vertex_names, fragment_names].iter().flat_map(|names| resources(&module, names)).collect();
+    lines.sort_unstable();
+    Ok(Shader { program, resources: lines.concat() }.bound(gl))
+}
+
+/// `None` if the system's driver no longer takes the binary.
+pub(crate) fn restore(gl: &Gl, saved: SavedShader) -> Option<Shader> {
+    let [format, buffer, resources] = saved.0.try_into().ok()?;
+    let binary = glow::ProgramBinary { buffer, format: u32::from_le_bytes(format.try_into().ok()?) };
+    let resources = String::from_utf8(resources).ok()?;
+    // SAFETY: the context is current, and has program binaries, since one like it saved this.
+    unsafe {
+        let program = gl.create_program().ok()?;
+        gl.program_binary(program, &binary);
+        if !gl.get_program_link_status(program) {
+            gl.delete_program(program);
+            return None;
+        }
+        Some(Shader { program, resources }.bound(gl))
     }
-    Ok(program)
+}
+
+impl Shader {
+    pub fn save(&self, gl: &Gl) -> Option<SavedShader> {
+        let (get_binary, mut length, mut format) = (gl.features.get_program_binary?, 0, 0);
+        // SAFETY: the context is current, and the binary has as much room as it is said to have. glow's own
+        // function would swallow the errors of earlier calls.
+        let mut binary = unsafe {
+            let room = gl.get_program_parameter_i32(self.program, glow::PROGRAM_BINARY_LENGTH);
+            let mut binary = vec![0; usize::try_from(room).ok().filter(|room| *room > 0)?];
+            get_binary(self.program.0.get(), room, &mut length, &mut format, binary.as_mut_ptr());
+            binary
+        };
+        binary.truncate(length as usize);
+        Some(SavedShader(vec![format.to_le_bytes().into(), binary, self.resources.clone().into()]))
+    }
+
+    /// Names that the linker found unused are passed over.
+    fn bound(self, gl: &Gl) -> Self {
+        let parse = |line| {
+            str::split_once(line, ' ').and_then(|(binding, name)| Some((binding.parse::<u32>().ok()?, name)))
+        };
+        // SAFETY: the context is current, and the program is linked.
+        unsafe {
+            gl.use_program(Some(self.program));
+            for (binding, name) in self.resources.lines().filter_map(parse) {
+                match gl.get_uniform_block_index(self.program, name) {
+                    Some(block) => gl.uniform_block_binding(self.program, block, binding),
+                    None => gl.uniform_1_i32(
+                        gl.get_uniform_location(self.program, name).as_ref(),
+                        binding as i32 / 2,
+                    ),
+                }
+            }
+        }
+        self
+    }
 }
 
 pub(crate) fn destroy(gl: &Gl, program: glow::Program) {
@@ -82,6 +145,9 @@ pub(crate) fn link(gl: &Gl, vertex: &str, fragment: &str) -> DriverResult<glow::
         };
         let linked = attach(glow::VERTEX_SHADER, vertex).and_then(|vertex| {
             let stages = [vertex, attach(glow::FRAGMENT_SHADER, fragment)?];
+            if gl.features.get_program_binary.is_some() {
+                gl.program_binary_retrievable_hint(program, true);
+            }
             gl.link_program(program);
             if gl.get_program_link_status(program) {
                 stages.into_iter().for_each(|stage| gl.detach_shader(program, stage));
@@ -96,25 +162,12 @@ pub(crate) fn link(gl: &Gl, vertex: &str, fragment: &str) -> DriverResult<glow::
     }
 }
 
-/// Names that the linker found unused are passed over.
-fn bind_resources(gl: &Gl, program: glow::Program, module: &Module, names: &ReflectionInfo) {
-    let binding = |global: Handle<GlobalVariable>| {
-        module.global_variables[global].binding.map(|resource| resource.binding)
+/// The lines of [`Shader::resources`] for one stage.
+fn resources(module: &Module, names: &ReflectionInfo) -> Vec<String> {
+    let blocks = names.uniforms.iter().map(|(global, name)| (*global, name));
+    let samplers = names.texture_mapping.iter().map(|(name, mapping)| (mapping.texture, name));
+    let line = |(global, name): (Handle<GlobalVariable>, &String)| {
+        Some(format!("{} {name}\n", module.global_variables[global].binding?.binding))
     };
-    // SAFETY: the context is current, and the program is linked.
-    unsafe {
-        gl.use_program(Some(program));
-        for (&global, name) in &names.uniforms {
-            if let Some((block, binding)) = gl.get_uniform_block_index(program, name).zip(binding(global)) {
-                gl.uniform_block_binding(program, block, binding);
-            }
-        }
-        for (name, mapping) in &names.texture_mapping {
-            if let Some((location, binding)) =
-                gl.get_uniform_location(program, name).zip(binding(mapping.texture))
-            {
-                gl.uniform_1_i32(Some(&location), binding as i32 / 2);
-            }
-        }
-    }
+    blocks.chain(samplers).filter_map(line).collect()
 }

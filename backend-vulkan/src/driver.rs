@@ -177,6 +177,18 @@ impl Driver for VulkanDriver {
         Ok(ShaderId(self.shaders.insert(Shader::new(&self.queue.context, source)?) as u32))
     }
 
+    fn shader_fingerprint(&self) -> Option<String> {
+        Some(format!("{:?}", self.info()))
+    }
+
+    fn save_shader(&mut self, shader: ShaderId) -> Option<SavedShader> {
+        self.shaders[shader.0 as usize].save(&self.queue.context)
+    }
+
+    fn restore_shader(&mut self, saved: SavedShader) -> Option<ShaderId> {
+        Some(ShaderId(self.shaders.insert(Shader::restore(&self.queue.context, saved)?) as u32))
+    }
+
     fn create_layout(&mut self, layout: &VertexLayout) -> DriverResult<LayoutId> {
         let input = VertexInput::new(layout, &self.queue.context.adapter.limits)?;
         Ok(LayoutId(self.layouts.insert(input) as u32))

@@ -41,6 +41,7 @@ objects! {
     Image: destroy_image,
     ImageView: destroy_image_view,
     Pipeline: destroy_pipeline,
+    PipelineCache: destroy_pipeline_cache,
     PipelineLayout: destroy_pipeline_layout,
     Sampler: destroy_sampler,
     Semaphore: destroy_semaphore,

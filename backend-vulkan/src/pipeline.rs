@@ -114,18 +114,18 @@ pub(crate) fn create(
         .layout(layout)
         .push_next(&mut rendering);
     // SAFETY: only enabled features are used, and the core has matched the shader with its inputs.
-    unsafe { build(context, info) }
+    unsafe { build(context, shader, info) }
 }
 
 /// # Safety
 /// `info` must be valid for the context's device.
 pub(crate) unsafe fn build(
     context: &Arc<Context>,
+    shader: &Shader,
     info: vk::GraphicsPipelineCreateInfo,
 ) -> DriverResult<Owned<vk::Pipeline>> {
     // SAFETY: the caller vouches for `info`.
-    let created =
-        unsafe { context.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
+    let created = unsafe { context.device.create_graphics_pipelines(shader.cache.raw, &[info], None) };
     Owned::new(context, created.map(|pipelines| pipelines[0]).map_err(|(_, error)| error))
 }
 

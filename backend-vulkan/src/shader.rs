@@ -3,44 +3,79 @@
 use crate::context::Context;
 use crate::owned::Owned;
 use ash::vk;
-use drawstate_core::driver::{DriverError, DriverResult, FRAGMENT_ENTRY, ShaderSource, VERTEX_ENTRY};
+use drawstate_core::driver::{
+    DriverError, DriverResult, FRAGMENT_ENTRY, SavedShader, ShaderSource, VERTEX_ENTRY,
+};
 use naga::ShaderStage;
 use naga::back::spv::{self, Capability, WriterFlags};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use std::ffi::CString;
 use std::sync::Arc;
 
+const STAGES: [(ShaderStage, vk::ShaderStageFlags, &str); 2] = [
+    (ShaderStage::Vertex, vk::ShaderStageFlags::VERTEX, VERTEX_ENTRY),
+    (ShaderStage::Fragment, vk::ShaderStageFlags::FRAGMENT, FRAGMENT_ENTRY),
+];
+
 struct Stage {
     module: Owned<vk::ShaderModule>,
+    words: Vec<u32>,
     entry: CString,
     flag: vk::ShaderStageFlags,
 }
 
-/// The vertex and fragment stages.
-pub(crate) struct Shader([Stage; 2]);
+/// The vertex and fragment stages, with what their pipelines have compiled.
+pub(crate) struct Shader {
+    stages: [Stage; 2],
+    pub cache: Owned<vk::PipelineCache>,
+}
 
 impl Shader {
     pub fn new(context: &Arc<Context>, source: &ShaderSource) -> DriverResult<Self> {
         let (module, module_info) = source.to_module()?;
-        let options = options();
-        let compile = |shader_stage, entry: &str, flag| {
+        let [vertex, fragment] = STAGES.map(|(shader_stage, _, entry)| {
             let stage = spv::PipelineOptions { shader_stage, entry_point: entry.into() };
-            let words = spv::write_vec(&module, &module_info, &options, Some(&stage))
-                .map_err(|error| DriverError::Shader(format!("{entry}: {error}")))?;
+            spv::write_vec(&module, &module_info, &options(), Some(&stage))
+                .map_err(|error| DriverError::Shader(format!("{entry}: {error}")))
+        });
+        Self::from_code(context, [vertex?, fragment?], &[])
+    }
+
+    pub fn restore(context: &Arc<Context>, saved: SavedShader) -> Option<Self> {
+        let [vertex, fragment, cache] = &saved.0[..] else { return None };
+        Self::from_code(context, [vertex, fragment].map(|bytes| bytemuck::pod_collect_to_vec(bytes)), cache)
+            .ok()
+    }
+
+    pub fn save(&self, context: &Context) -> Option<SavedShader> {
+        // SAFETY: the cache is alive.
+        let cache = unsafe { context.device.get_pipeline_cache_data(self.cache.raw) }.ok()?;
+        let code = self.stages.iter().map(|stage| bytemuck::cast_slice(&stage.words).to_vec());
+        Some(SavedShader(code.chain([cache]).collect()))
+    }
+
+    fn from_code(
+        context: &Arc<Context>,
+        [vertex, fragment]: [Vec<u32>; 2],
+        cache: &[u8],
+    ) -> DriverResult<Self> {
+        let stage = |words: Vec<u32>, (_, flag, entry): (_, _, &str)| {
             let info = vk::ShaderModuleCreateInfo::default().code(&words);
             // SAFETY: naga made the code from a valid module, with capabilities that every device has.
             let module = Owned::new(context, unsafe { context.device.create_shader_module(&info, None) })?;
             let entry = CString::new(entry).map_err(|error| DriverError::Shader(error.to_string()))?;
-            Ok(Stage { module, entry, flag })
+            Ok::<_, DriverError>(Stage { module, words, entry, flag })
         };
-        Ok(Self([
-            compile(ShaderStage::Vertex, VERTEX_ENTRY, vk::ShaderStageFlags::VERTEX)?,
-            compile(ShaderStage::Fragment, FRAGMENT_ENTRY, vk::ShaderStageFlags::FRAGMENT)?,
-        ]))
+        let info = vk::PipelineCacheCreateInfo::default().initial_data(cache);
+        Ok(Self {
+            stages: [stage(vertex, STAGES[0])?, stage(fragment, STAGES[1])?],
+            // SAFETY: the data is empty or came from `save`, and a device ignores data that is another's.
+            cache: Owned::new(context, unsafe { context.device.create_pipeline_cache(&info, None) })?,
+        })
     }
 
     pub fn stages(&self) -> [vk::PipelineShaderStageCreateInfo<'_>; 2] {
-        self.0.each_ref().map(|stage| {
+        self.stages.each_ref().map(|stage| {
             vk::PipelineShaderStageCreateInfo::default()
                 .stage(stage.flag)
                 .module(stage.module.raw)

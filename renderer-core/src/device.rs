@@ -38,7 +38,7 @@ impl Device {
             textures: Textures::default(),
             targets: Targets::default(),
             reads: Slab::new(),
-            pipelines: PipelineCache::default(),
+            pipelines: PipelineCache::new(),
         }
     }
 

@@ -125,6 +125,29 @@ impl Renderer {
         run_frame(&mut self.pass, target, draw)
     }
 
+    /// Compiles all that a frame would need, by drawing it out of sight, so that no later frame stalls.
+    pub fn warm(&mut self, draw: impl FnOnce(&mut Pass)) -> Result<FrameStats> {
+        // Some drivers finish compiling only when they first draw.
+        let options = self.target_options(&self.target)?.clone();
+        let hidden = self.pass.target(options)?;
+        let stats = {
+            self.pass.begin(&hidden)?;
+            let frame = OpenFrame(&mut self.pass);
+            draw(frame.0);
+            frame.0.finish()?
+        };
+        drop(hidden);
+        self.wait().map(|()| stats)
+    }
+
+    /// Names the folder in which compiled shaders are kept between runs; `None` keeps none.
+    ///
+    /// The default is `DRAWSTATE_CACHE_DIR` (if empty, none), or else `drawstate` in the user's cache folder.
+    /// The oldest files go when it holds more than 256 MiB.
+    pub fn set_shader_cache(&mut self, folder: Option<std::path::PathBuf>) {
+        self.pipelines.folder = folder;
+    }
+
     /// Waits until the device has done all that it was given, and frees what has been dropped.
     pub fn wait(&mut self) -> Result<()> {
         self.collect();

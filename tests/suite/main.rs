@@ -35,6 +35,8 @@ mod scene_file;
 #[cfg(feature = "null")]
 mod scene_graph;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
+mod shader_cache;
+#[cfg(any(feature = "gl", feature = "vulkan"))]
 mod shaders;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
 mod shadow;

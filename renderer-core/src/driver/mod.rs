@@ -101,6 +101,19 @@ pub trait Driver: ApplyRaster {
     fn create_sampler(&mut self, description: &SamplerDescription) -> DriverResult<SamplerId>;
     /// Compiles both stages.
     fn create_shader(&mut self, source: &ShaderSource) -> DriverResult<ShaderId>;
+    /// All that decides whether a saved shader fits, such as the device and its driver's version; `None`
+    /// if shaders cannot be saved.
+    fn shader_fingerprint(&self) -> Option<String> {
+        None
+    }
+    /// A shader with what its pipelines have compiled so far, to be kept on disk.
+    fn save_shader(&mut self, _shader: ShaderId) -> Option<SavedShader> {
+        None
+    }
+    /// Takes back, unchanged, what a driver of the same fingerprint saved. After `None` it is compiled.
+    fn restore_shader(&mut self, _saved: SavedShader) -> Option<ShaderId> {
+        None
+    }
     /// A way to read vertices and instances.
     fn create_layout(&mut self, layout: &VertexLayout) -> DriverResult<LayoutId>;
     /// Something to draw into.

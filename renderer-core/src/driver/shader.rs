@@ -27,6 +27,10 @@ pub(crate) const POINT_SIZE_OUTPUT: &str = "ds_point_size";
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ShaderSource(pub String);
 
+/// A compiled shader, in sections of the driver's own choosing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SavedShader(pub Vec<Vec<u8>>);
+
 impl ShaderSource {
     /// Parses and validates the text, for one of naga's back ends. What no entry point uses is gone.
     pub fn to_module(&self) -> DriverResult<(Module, ModuleInfo)> {

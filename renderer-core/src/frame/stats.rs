@@ -12,8 +12,10 @@ pub struct FrameStats {
     pub state_changes: u64,
     /// Those that a draw call needed and the driver already had.
     pub state_changes_skipped: u64,
-    /// Shaders that had to be compiled.
+    /// Shaders that had to be made.
     pub shaders_made: u64,
+    /// Those of them that came from the cache on disk, and were not compiled.
+    pub shaders_loaded: u64,
     /// Pipelines that had to be made.
     pub pipelines_made: u64,
 }

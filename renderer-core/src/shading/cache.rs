@@ -1,5 +1,6 @@
 //! The shaders and pipelines that have been made.
 
+use super::disk::{self, FileKey};
 use super::fixed::FixedKey;
 use super::interface::{CoordinateSets, Feed};
 use super::mains::{FIRST_VERTEX_LOCATION, Program, Wrapping};
@@ -11,6 +12,7 @@ use crate::store::strokes::Stroke;
 use crate::{Error, FrameStats, Result, Shader, ShaderError};
 use foldhash::HashMap;
 use std::collections::hash_map::Entry;
+use std::path::PathBuf;
 
 pub(crate) use super::user::WeakShader;
 
@@ -51,15 +53,29 @@ struct Compiled {
     feeds: Vec<Feed>,
     pipelines: HashMap<PipelineKey, (PipelineId, LayoutId)>,
     last_use: u64,
+    file: Option<FileKey>,
+    /// Whether it may hold more than its file does.
+    unsaved: bool,
 }
 
-#[derive(Default)]
 pub(crate) struct PipelineCache {
+    /// Where compiled shaders are kept.
+    pub folder: Option<PathBuf>,
+    pruned: bool,
     shaders: HashMap<(BodyKey, Wrapping), Compiled>,
     layouts: HashMap<VertexLayout, LayoutId>,
 }
 
 impl PipelineCache {
+    pub fn new() -> Self {
+        Self {
+            folder: disk::default_folder(),
+            pruned: false,
+            shaders: HashMap::default(),
+            layouts: HashMap::default(),
+        }
+    }
+
     pub fn find(
         &mut self,
         gpu: &mut Gpu,
@@ -77,9 +93,21 @@ impl PipelineCache {
                     locations,
                     gpu.capabilities.max_attributes,
                 )?;
-                let id = gpu.driver.create_shader(&source)?;
+                let file =
+                    gpu.driver.shader_fingerprint().map(|fingerprint| FileKey::new(&fingerprint, &source));
+                let saved = file.zip(self.folder.as_ref()).and_then(|(file, folder)| file.read(folder));
+                let restored = saved.and_then(|saved| gpu.driver.restore_shader(saved));
+                let id = restored.map_or_else(|| gpu.driver.create_shader(&source), Ok)?;
                 stats.shaders_made += 1;
-                new.insert(Compiled { id, feeds, pipelines: HashMap::default(), last_use: 0 })
+                stats.shaders_loaded += u64::from(restored.is_some());
+                new.insert(Compiled {
+                    id,
+                    feeds,
+                    pipelines: HashMap::default(),
+                    last_use: 0,
+                    file,
+                    unsaved: false,
+                })
             }
         };
         compiled.last_use = gpu.current();
@@ -104,12 +132,31 @@ impl PipelineCache {
             PipelineDescription { shader: compiled.id, layout, topology, formats: target_formats, raster };
         let pipeline = gpu.driver.create_pipeline(&description)?;
         stats.pipelines_made += 1;
+        compiled.unsaved = true;
         compiled.pipelines.insert(key, (pipeline, layout));
         Ok((pipeline, layout))
     }
 
-    /// Frees what was made for shaders that the user has dropped, and the idle among too many.
+    /// Writes the shaders that have new pipelines to disk.
+    fn save(&mut self, gpu: &mut Gpu) {
+        let Some(folder) = &self.folder else { return };
+        for compiled in self.shaders.values_mut() {
+            let Some(file) = compiled.file.filter(|_| std::mem::take(&mut compiled.unsaved)) else {
+                continue;
+            };
+            let changed =
+                gpu.driver.save_shader(compiled.id).filter(|saved| file.read(folder).as_ref() != Some(saved));
+            // A failure here only costs the next start some time.
+            if changed.is_some_and(|saved| file.write(folder, &saved).is_ok()) && !self.pruned {
+                self.pruned = true;
+                disk::prune(folder).ok();
+            }
+        }
+    }
+
+    /// Saves what is new, and frees what was made for shaders that the user has dropped, and the idle among too many.
     pub fn sweep(&mut self, gpu: &mut Gpu) {
+        self.save(gpu);
         let (crowded, now) = (self.shaders.len() > KEPT_SHADERS, gpu.current());
         let unwanted = self.shaders.extract_if(|(body, _), compiled| {
             matches!(body, BodyKey::User(shader) if shader.get().is_none())

@@ -6,6 +6,7 @@
 pub(crate) mod blocks;
 pub(crate) mod cache;
 pub(crate) mod choice;
+pub(crate) mod disk;
 pub(crate) mod interface;
 
 mod fixed;

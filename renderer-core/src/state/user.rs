@@ -3,6 +3,7 @@
 use super::hash::BitHash;
 use super::{Attribute, AttributeType, Color, Kind, Value};
 use glam::{IVec2, IVec3, IVec4, Mat3, Mat3A, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
+use smallvec::SmallVec;
 use std::any::{Any, TypeId};
 use std::fmt::Debug;
 use std::hash::Hasher;
@@ -80,7 +81,7 @@ impl BitHash for UserValue {
 /// The named values of one [`UserAttribute`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Uniforms {
-    members: Vec<(&'static str, UniformShape, std::ops::Range<usize>)>,
+    members: SmallVec<[(&'static str, UniformShape, std::ops::Range<usize>); 2]>,
     bytes: Vec<u8>,
 }
 
