@@ -190,5 +190,5 @@ fn create_pipeline(
         .layout(layout)
         .push_next(&mut rendering);
     // SAFETY: it uses no optional feature, and the shader has no inputs.
-    unsafe { pipeline::build(context, shader, info) }
+    unsafe { pipeline::build(context, &shader, info) }
 }

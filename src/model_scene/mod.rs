@@ -91,6 +91,10 @@ impl Model {
         shading: impl Into<Option<Shading>>,
     ) -> Result<NodeId> {
         let parts = self.upload_parts(device, shading.into())?;
+        parts
+            .iter()
+            .filter_map(|(_, states)| states.get().value())
+            .for_each(|shader| scene.cull_under(shader));
         let drawing = |node: Node, (mesh, states): &(Mesh, StateSet)| node.mesh(mesh).state(states.clone());
         let top = scene.add(parent, Node::new())?;
         let mut pending: Vec<_> = self.roots.iter().rev().map(|root| (*root, top)).collect();

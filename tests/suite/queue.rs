@@ -96,6 +96,19 @@ fn blended_draws_come_last_from_back_to_front_and_keep_their_order_at_one_depth(
 }
 
 #[test]
+fn back_to_front_holds_under_a_lens_that_looks_down_positive_z() {
+    let mirrored = Camera::look_at(DVec3::Z, DVec3::ZERO).projection.matrix(1.0)
+        * DMat4::from_scale(dvec3(1.0, 1.0, -1.0));
+    for matrix in [DMat4::IDENTITY, mirrored] {
+        assert_order(&[], &[1, 2, 0], |mut queue| {
+            let projection = Projection::Matrix(matrix, ClipDepth::ZeroToOne);
+            queue.pass.set_camera(Camera { view: DMat4::IDENTITY, projection });
+            [0.2, 0.8, 0.5].into_iter().enumerate().for_each(|(number, z)| queue.draw(number, blended(), z));
+        });
+    }
+}
+
+#[test]
 fn back_to_front_is_as_the_camera_sees_the_middle_of_each_mesh() {
     assert_order(&[], &[1, 2, 0, 3], |mut queue| {
         queue.pass.set_camera(Camera::look_at([0.0, 0.0, -9.0], DVec3::ZERO));

@@ -92,8 +92,8 @@ impl Frame {
             }
             Sink::Opaque => self.queue.push_opaque().set(transform, color, material),
             Sink::Blended(setup, center) => {
-                let eye =
-                    self.setups.all[setup as usize].to_eye * transform.transform_point3a(center).extend(1.0);
+                let eye = self.setups.all[setup as usize].to_nearness
+                    * transform.transform_point3a(center).extend(1.0);
                 self.queue.push_blended(eye.z / eye.w).set(transform, color, material);
             }
         }

@@ -58,7 +58,7 @@ pub(super) struct Setup {
     pub order: Order,
     /// The first setup of the frame with the same shading state, by which a queue keeps those together.
     pub family: u32,
-    pub to_eye: Mat4,
+    pub to_nearness: Mat4,
 }
 
 /// What the content of a uniform block follows from.
@@ -217,7 +217,7 @@ impl Device {
             stroke,
             order: Order::of(given, key.shape.form),
             family: *frame.setups.families.entry(key.shading).or_insert(frame.setups.all.len() as u32),
-            to_eye: view.to_eye().as_mat4(),
+            to_nearness: view.to_nearness().as_mat4(),
         }))
     }
 }

@@ -16,7 +16,7 @@ pub(crate) const ROUNDING: f64 = 1e-5;
 /// outlines, so lines are really moved: by this many pixels, which survives snapping to 8 bits.
 const LINE_NUDGE: DVec2 = DVec2::new(-2.0 / 256.0, -1.0 / 256.0);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct View {
     pub camera: Camera,
     pub destination: Destination,
@@ -64,6 +64,13 @@ impl View {
         let corner = DVec3::new(viewport.x.into(), viewport.y.into(), 0.0);
         let fit = DMat4::from_translation(corner + half) * DMat4::from_scale(half.with_y(-half.y));
         fit * self.projection(viewport, false, true) * self.to_eye()
+    }
+
+    /// As [`to_eye`](Self::to_eye), with z growing towards the eye also under a lens that looks down +z.
+    pub fn to_nearness(&self) -> DMat4 {
+        let along = self.camera.projection.matrix(1.0).z_axis;
+        let recedes = if along.w == 0.0 { along.z } else { along.w } > 0.0;
+        DMat4::from_scale(DVec3::new(1.0, 1.0, if recedes { -1.0 } else { 1.0 })) * self.to_eye()
     }
 
     /// Whether it shows the world mirrored.

@@ -36,7 +36,7 @@ impl Anchor {
     /// `None` if the scene has no chunks.
     pub fn new(pass: &mut Pass, chunks: &mut Chunks) -> Option<Self> {
         let bounds = chunks.bounds()?;
-        let (plain, viewport) = (*pass.frame.states.view(), pass.viewport());
+        let (plain, viewport) = (pass.frame.states.view().clone(), pass.viewport());
         let (eye, height) = (plain.origin().as_dvec3(), f64::from(viewport.height));
         let to_world = (plain.camera.projection.matrix(f64::from(viewport.width) / height)
             * plain.camera.view)
