@@ -1,6 +1,6 @@
 //! Why the command failed.
 
-use drawstate::window::{AppError, winit};
+use drawstate::window::AppError;
 use drawstate::{Backend, SceneFileError};
 use std::io;
 use std::path::PathBuf;
@@ -21,8 +21,8 @@ pub enum Error {
     Drawing { input: String, backend: Backend, source: Box<Error> },
     #[error(transparent)]
     Window(#[from] AppError),
-    #[error("no window can be opened; `render`, `compare` and `demo --output` need none. The cause: {0}")]
-    NoDisplay(winit::error::EventLoopError),
+    #[error("no window can be opened ({0}); `render` and `compare` need none")]
+    NoDisplay(String),
     #[error("--backend takes one backend or two")]
     TooManyBackends,
     #[error("cannot write to standard output: {0}")]

@@ -9,6 +9,7 @@ use drawstate::glam::{DMat4, DVec3};
 use drawstate::state::Sampler;
 use drawstate::{Bounds, EguiPainter, Texture, TextureData};
 use egui::emath::GuiRounding;
+use egui::text::{LayoutJob, TextFormat};
 use egui::{Align2, Color32, CursorIcon, FontId, Painter, PointerButton, Pos2, Rect, Response, Sense};
 use egui::{Stroke, TextureId, Ui, pos2, vec2};
 
@@ -81,9 +82,10 @@ impl Canvas {
             }
             if captions && layout == Some(Layout::Difference) {
                 let percent = 100.0 * self.differing_share;
-                caption(&painter, format!("{percent:.3}% of pixels differ by more than {TOLERANCE}/255"));
+                caption(&painter, "Difference", &format!("{percent:.3}% of pixels over {TOLERANCE}/255"));
             } else if captions {
-                caption(&painter, exhibit.sides[number as usize].title().into());
+                let side = &exhibit.sides[number as usize];
+                caption(&painter, side.title(), side.device());
             }
         }
         if layout == Some(Layout::Wipe) {
@@ -176,8 +178,12 @@ fn outline(painter: &Painter, place: Rect, to_clip: DMat4, bounds: &Bounds) {
 }
 
 /// Names a picture, at the top left of what the painter may cover.
-fn caption(painter: &Painter, text: String) {
-    let text = painter.layout_no_wrap(text, FontId::proportional(14.0), Color32::WHITE);
+fn caption(painter: &Painter, title: &str, detail: &str) {
+    let mut text = LayoutJob::default();
+    for (part, gap, level) in [(title, 0.0, 255), (detail, 10.0, 170)] {
+        text.append(part, gap, TextFormat::simple(FontId::proportional(14.0), Color32::from_gray(level)));
+    }
+    let text = painter.layout_job(text);
     let place = Align2::LEFT_TOP.anchor_size(painter.clip_rect().min + vec2(20.0, 15.0), text.size());
     painter.rect_filled(place.expand2(vec2(10.0, 5.0)), 5.0, Color32::from_black_alpha(170));
     painter.galley(place.min, text, Color32::WHITE);

@@ -37,7 +37,9 @@ fn show_watching(input: Named, watch: Option<Watch>, live: &Live, picture: &Pict
     if live.backend.len() > 2 {
         return Err(Error::TooManyBackends);
     }
-    let event_loop = EventLoop::new().map_err(Error::NoDisplay)?;
+    // Before the cause, winit names a line of its own source.
+    let cause = |error: String| error.rsplit(": ").next().unwrap_or_default().trim_end_matches('.').into();
+    let event_loop = EventLoop::new().map_err(|error| Error::NoDisplay(cause(error.to_string())))?;
     let waiting = Some((input, watch));
     let mut handler = Handler { live, picture, waiting, viewer: None, outcome: Ok(String::new()) };
     event_loop.run_app(&mut handler).map_err(drawstate::window::AppError::from)?;

@@ -112,16 +112,17 @@ pub fn is_pressed(ui: &Ui, key: Key) -> bool {
     !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(key) && input.modifiers.is_none())
 }
 
-/// Shows an error along the bottom of the pictures.
-pub fn banner(context: &Context, pictures: Rect, message: &str) {
+/// Shows an error along the bottom of the pictures, and says whether it was clicked away.
+pub fn banner(context: &Context, pictures: Rect, message: &str) -> bool {
     let corner = pictures.left_bottom() + vec2(12.0, -12.0);
     let area = Area::new(egui::Id::unique("banner")).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner);
-    area.interactable(false).show(context, |ui| {
+    let shown = area.sense(egui::Sense::click()).show(context, |ui| {
         Frame::new().fill(Color32::from_rgb(140, 32, 40)).corner_radius(6).inner_margin(12).show(ui, |ui| {
             ui.set_width((pictures.width() - 48.0).max(0.0));
             ui.add(Label::new(RichText::new(message).size(14.0).color(Color32::WHITE)).wrap());
         });
     });
+    shown.response.on_hover_text("Click to close").clicked()
 }
 
 fn heading(ui: &mut Ui, text: &str) {

@@ -47,6 +47,12 @@ impl Side {
         api.split(|letter: char| letter.is_ascii_digit()).next().unwrap_or(api).trim()
     }
 
+    /// The name of its device, without the details that drivers put in brackets.
+    pub fn device(&self) -> &str {
+        let name = &self.renderer.info().name;
+        name.split(" (").next().unwrap_or(name)
+    }
+
     pub fn milliseconds(&self) -> String {
         format!("{:.1} ms", 1e3 * self.time.as_secs_f64())
     }

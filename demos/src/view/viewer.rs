@@ -16,7 +16,8 @@ use drawstate::window::winit::event_loop::ActiveEventLoop;
 use drawstate::window::winit::keyboard::NamedKey;
 use drawstate::window::winit::window::Window;
 use drawstate::{Backend, EguiPainter, Renderer};
-use egui::{FullOutput, Key, ViewportId};
+use egui::epaint::ClippedShape;
+use egui::{Key, ViewportId};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -99,6 +100,15 @@ impl<'a> Viewer<'a> {
                     return Ok(Flow::Quit(String::new()));
                 }
             }
+            WindowEvent::MouseInput { .. } => {
+                // egui knows one place of the pointer for each pass. With a pass on either side of the button,
+                // no drag is lost or starts in the wrong place, however slow the frames are.
+                self.lay_out()?;
+                _ = self.egui.on_window_event(&self.window, event);
+                self.lay_out()?;
+                self.window.request_redraw();
+                return Ok(Flow::Continue);
+            }
             WindowEvent::DroppedFile(path) => self.load(path.clone()),
             // A count of frames must end even if nobody looks.
             WindowEvent::Occluded(occluded) => self.occluded = *occluded && self.frames_left.is_none(),
@@ -142,12 +152,10 @@ impl<'a> Viewer<'a> {
         if self.occluded || size.contains(&0) {
             return Ok(Flow::Continue);
         }
-        let mut output = self.lay_out();
-        self.painter.update(&mut self.exhibit.sides[0].renderer, &mut output.textures_delta)?;
+        let (shapes, scale) = self.lay_out()?;
         self.draw_pictures()?;
 
-        let scale = output.pixels_per_point;
-        let primitives = self.egui.egui_ctx().tessellate(output.shapes, scale);
+        let primitives = self.egui.egui_ctx().tessellate(shapes, scale);
         let renderer = &mut self.exhibit.sides[0].renderer;
         renderer.resize(size)?;
         renderer.frame(|pass| {
@@ -156,17 +164,15 @@ impl<'a> Viewer<'a> {
             self.window.pre_present_notify();
         })?;
 
-        self.egui.handle_platform_output(&self.window, output.platform_output);
-        let delay = output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
-        self.next_frame = delay.and_then(|delay| Instant::now().checked_add(delay));
         self.frames_left = self.frames_left.map(|left| left - 1);
         Ok(if self.frames_left == Some(0) { Flow::Quit(self.summary()) } else { Flow::Continue })
     }
 
-    /// Runs the panel and the canvas on the input since the last frame.
-    fn lay_out(&mut self) -> FullOutput {
+    /// Runs the panel and the canvas on the input since the last call. It gives their shapes, and the pixels for
+    /// each point.
+    fn lay_out(&mut self) -> Result<(Vec<ClippedShape>, f32)> {
         let (context, input) = (self.egui.egui_ctx().clone(), self.egui.take_egui_input(&self.window));
-        context.run_ui(input, |ui| {
+        let mut output = context.run_ui(input, |ui| {
             if panel::is_pressed(ui, Key::R) {
                 self.reload();
             }
@@ -176,10 +182,14 @@ impl<'a> Viewer<'a> {
             if let Err(error) = edited.and(clicked) {
                 self.notice = Some(error.to_string());
             }
-            if let Some(message) = self.fault.as_ref().or(self.notice.as_ref()) {
-                panel::banner(&context, pictures, message);
-            }
-        })
+            let message = if self.fault.is_some() { &mut self.fault } else { &mut self.notice };
+            message.take_if(|message| panel::banner(&context, pictures, message));
+        });
+        self.painter.update(&mut self.exhibit.sides[0].renderer, &mut output.textures_delta)?;
+        self.egui.handle_platform_output(&self.window, output.platform_output);
+        let delay = output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
+        self.next_frame = delay.and_then(|delay| Instant::now().checked_add(delay));
+        Ok((output.shapes, output.pixels_per_point))
     }
 
     fn draw_pictures(&mut self) -> Result<()> {

@@ -1,9 +1,10 @@
 //! `drawstate view` under Xvfb, used as a person uses it.
 #![cfg(target_os = "linux")]
 
+mod drag;
 mod session;
 
-use drawstate::state::Color;
+use drawstate::{SceneFile, state::Color};
 use image::{GenericImageView, RgbImage};
 use session::{Desktop, Session};
 
@@ -15,6 +16,11 @@ const SELECTION: [u8; 3] = [47, 84, 134];
 const PANEL_WIDTH: u32 = 300;
 /// The middles of the two pictures in a window of 900 by 600.
 const MIDDLES: [[u32; 2]; 2] = [[449, 300], [751, 300]];
+/// Places in the panel, once the tile is picked.
+const TILE_ROW: [u32; 2] = [250, 348];
+const SHOWN: [u32; 2] = [21, 452];
+const FIRST_STATE: [u32; 2] = [21, 488];
+const FIRST_REMOVAL: [u32; 2] = [273, 513];
 
 fn at(picture: &RgbImage, [x, y]: [u32; 2]) -> Option<[u8; 3]> {
     picture.get_pixel_checked(x, y).map(|pixel| pixel.0)
@@ -81,13 +87,14 @@ fn the_wipe_follows_the_mouse_and_the_difference_marks_unlike_pixels() {
         desktop.open(&mut desktop.drawstate("view scene.json --size 900x600 --backend gl,null"));
     session.see("the first backend shows the tile", |picture| at(picture, MIDDLES[0]) == Some(RED));
     session.input("key 2");
-    let ends_at = |picture: &RgbImage, x| {
+    let ends_at = |picture: &RgbImage, x: u32| {
         at(picture, [x - 20, 550]) == Some(BLUE) && at(picture, [x + 20, 550]) == Some([0; 3])
     };
     session.see("the edge is in the middle", |picture| ends_at(picture, 600));
-    session.input("mousemove 600 100 mousedown 1 mousemove 800 100");
+    // A whole drag between two frames, as on a slow device.
+    session.input("mousemove 600 100 mousedown 1 mousemove 800 100 mouseup 1");
     session.see("the edge follows", |picture| ends_at(picture, 800));
-    session.input("mouseup 1 key 3");
+    session.input("key 3");
     session.see("all differs", |picture| both_show(picture, [255, 48, 48]));
 }
 
@@ -130,18 +137,12 @@ fn a_clicked_node_is_listed_and_its_edits_reach_both_backends() {
     session.see("both tiles lose their colour", |picture| both_show(picture, [255; 3]));
     session.click(FIRST_STATE);
     session.see("both tiles have it again", |picture| both_show(picture, RED));
-    session.click(FIRST_ATTRIBUTE);
+    session.click(FIRST_REMOVAL);
     session.see("both tiles inherit their colour", |picture| both_show(picture, [255; 3]));
     session.click(SHOWN);
     session.see("both tiles are hidden", |picture| both_show(picture, BLUE));
     session.quit();
 }
-
-/// Places in the panel, once the tile is picked.
-const TILE_ROW: [u32; 2] = [250, 330];
-const SHOWN: [u32; 2] = [21, 450];
-const FIRST_STATE: [u32; 2] = [21, 485];
-const FIRST_ATTRIBUTE: [u32; 2] = [278, 510];
 
 #[test]
 fn a_changed_file_is_reloaded_and_a_broken_one_leaves_the_last_picture_under_its_error() {
@@ -158,6 +159,59 @@ fn a_changed_file_is_reloaded_and_a_broken_one_leaves_the_last_picture_under_its
     desktop.save("scene.json", Color::RED);
     session.see("the mended file shows", |picture| both_show(picture, RED) && count(picture, BANNER) == 0);
     session.quit();
+}
+
+#[test]
+fn a_dropped_file_is_opened_and_then_watched_and_one_that_cannot_be_drawn_is_not() {
+    let desktop = Desktop::new();
+    let mut session = side_by_side(&desktop, "gl,vulkan");
+    // It reads well, and fails only when its image is looked for.
+    let mut scene = SceneFile::load(desktop.path("scene.json")).unwrap().to_json().unwrap();
+    scene.insert_str(1, r#""textures": {"wood": {"file": "absent.png"}},"#);
+    std::fs::write(desktop.path("lacking.json"), scene).unwrap();
+    session.drop_file("lacking.json");
+    session.see("the error shows", |picture| count(picture, BANNER) > 1000 && both_show(picture, RED));
+    assert!(session.errors().contains("absent.png"), "{}", session.errors());
+
+    desktop.save("other.json", Color::GREEN);
+    session.drop_file("other.json");
+    session.see("the other file shows", |picture| both_show(picture, GREEN) && count(picture, BANNER) == 0);
+    desktop.save("other.json", Color::WHITE);
+    session.see("its change shows", |picture| both_show(picture, [255; 3]));
+}
+
+#[test]
+fn a_model_is_picked_and_hidden_on_both_backends() {
+    let desktop = Desktop::new();
+    std::fs::write(desktop.path("plate.obj"), "o plate\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n")
+        .unwrap();
+    let mut session = desktop.open(&mut desktop.drawstate("view plate.obj --validate --size 900x600"));
+    // A model is wider than high, so here its pictures lie one over the other.
+    let middles = [[600, 150], [600, 450]];
+    let plates = |picture: &RgbImage| middles.map(|middle| at(picture, middle) != at(picture, [880, 590]));
+    session.see("both plates show", |picture| plates(picture) == [true; 2]);
+    session.click(middles[0]);
+    session.see("the tree marks the plate", |picture| at(picture, TILE_ROW) == Some(SELECTION));
+    // The tree has one row fewer than the scene file's.
+    session.click([SHOWN[0], SHOWN[1] - 20]);
+    session.see("both plates are hidden", |picture| plates(picture) == [false; 2]);
+}
+
+#[test]
+fn with_one_backend_missing_the_other_shows_and_says_so() {
+    let desktop = Desktop::new();
+    let mut command = desktop.drawstate("view scene.json --size 900x600");
+    let absent = desktop.path("absent.json");
+    let mut session = desktop.open(command.env("VK_DRIVER_FILES", &absent).env("VK_ICD_FILENAMES", &absent));
+    session.see("one picture shows", |picture| {
+        at(picture, [600, 300]) == Some(RED) && count(picture, BANNER) > 1000
+    });
+    assert!(session.errors().to_lowercase().contains("vulkan"), "{}", session.errors());
+    session.see_while(
+        "a click closes the notice",
+        |session| session.click([600, 580]),
+        |picture| count(picture, BANNER) == 0,
+    );
 }
 
 #[test]

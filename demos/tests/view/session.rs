@@ -121,6 +121,11 @@ impl Session<'_> {
         self.input(&format!("mousemove {x} {y} click 1"));
     }
 
+    pub fn drop_file(&self, name: &str) {
+        crate::drag::drop_file(&self.desktop.display, self.window.parse().unwrap(), &self.desktop.path(name))
+            .unwrap();
+    }
+
     pub fn errors(&self) -> String {
         fs::read_to_string(self.desktop.path("errors")).unwrap()
     }
