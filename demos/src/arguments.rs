@@ -6,6 +6,7 @@ use drawstate::{Backend, Options, Shading};
 use std::path::PathBuf;
 
 pub const TOLERANCE: u8 = 3;
+const ALLOW: f64 = 0.2;
 
 /// Draws models and scene files on OpenGL and Vulkan, in a window or to a picture.
 #[derive(Parser)]
@@ -24,6 +25,8 @@ pub enum Command {
     Render(Render),
     /// Draw an input on OpenGL and on Vulkan, and save both pictures beside their difference
     Compare(Compare),
+    /// List the gallery, or run one of its demos in the viewer
+    Demo(Demo),
     /// List the compiled backends, with their devices and capabilities
     Info(Driver),
     /// Print a completion script for a shell
@@ -86,8 +89,33 @@ pub struct Compare {
     #[arg(long, value_name = "LEVELS", default_value_t = TOLERANCE)]
     pub tolerance: u8,
     /// The pictures differ when more than this share of their pixels do
-    #[arg(long, value_name = "PERCENT", default_value_t = 0.2, value_parser = percent)]
+    #[arg(long, value_name = "PERCENT", default_value_t = ALLOW, value_parser = percent)]
     pub allow: f64,
+    #[command(flatten)]
+    pub picture: Picture,
+}
+
+impl Compare {
+    /// OpenGL against Vulkan, with the default limits.
+    pub fn plain(output: PathBuf, picture: Picture) -> Self {
+        Self { input: None, output, backend: Backend::Gl, tolerance: TOLERANCE, allow: ALLOW, picture }
+    }
+}
+
+#[derive(Args)]
+pub struct Demo {
+    /// The demo to run [default: list them]
+    #[arg(value_parser = crate::gallery::names())]
+    pub name: Option<String>,
+    /// Save both pictures beside their difference, and open no window
+    #[arg(short, long, value_name = "SHEET.png", value_parser = png(), value_hint = ValueHint::FilePath)]
+    #[arg(requires = "name", conflicts_with_all = ["backend", "frames"])]
+    pub output: Option<PathBuf>,
+    /// Start this far into the demo's motion
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
+    pub time: f64,
+    #[command(flatten)]
+    pub live: Live,
     #[command(flatten)]
     pub picture: Picture,
 }
@@ -147,6 +175,13 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
     let side = |text: &str| text.parse().ok().filter(|side| *side > 0);
     let sides = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or("give a width and a height above 0, as in 1280x720")
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|number| (0.0..=86_400.0).contains(number))
+        .ok_or("give a number from 0 to 86400")
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {

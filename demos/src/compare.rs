@@ -2,7 +2,7 @@
 
 use crate::arguments::Compare;
 use crate::error::Result;
-use crate::input;
+use crate::input::Named;
 use crate::render::shoot;
 use crate::sheet::{self, Panel};
 use drawstate::driver::DeviceInfo;
@@ -24,8 +24,7 @@ struct Side {
     stats: FrameStats,
 }
 
-pub fn run(arguments: &Compare) -> Result<Comparison<'_>> {
-    let input = input::open(arguments.input.as_deref(), &arguments.picture)?;
+pub fn run(input: Named, arguments: &Compare) -> Result<Comparison<'_>> {
     let draw = |backend| {
         let shot = shoot(&input, backend, &arguments.picture)?;
         Result::<_>::Ok((Side { backend, device: shot.renderer.info().clone(), stats: shot.stats }, shot))

@@ -3,6 +3,7 @@
 mod arguments;
 mod compare;
 mod error;
+mod gallery;
 mod info;
 mod input;
 mod model;
@@ -12,7 +13,7 @@ mod sheet;
 mod showcase;
 mod view;
 
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, Compare, Demo};
 use clap::{CommandFactory, Parser};
 use error::{Error, Result};
 use std::io::{self, Write};
@@ -35,12 +36,9 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::View(arguments) => print(view::run(&arguments)?)?,
         Command::Render(arguments) => render::run(&arguments)?,
         Command::Compare(arguments) => {
-            let comparison = compare::run(&arguments)?;
-            print(comparison.to_string())?;
-            if !comparison.agrees() {
-                return Ok(PICTURES_DIFFER.into());
-            }
+            return judge(input::open(arguments.input.as_deref(), &arguments.picture)?, &arguments);
         }
+        Command::Demo(arguments) => return demo(arguments),
         Command::Info(driver) => print(info::report(driver))?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -49,6 +47,30 @@ fn run(command: Command) -> Result<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn demo(Demo { name, output, time, live, picture }: Demo) -> Result<ExitCode> {
+    let done = |report| print(report).map(|()| ExitCode::SUCCESS);
+    let Some(name) = name else { return done(gallery::list()) };
+    let output = match output {
+        Some(output) => output,
+        None => match view::show(gallery::open(&name, time), &live, &picture) {
+            // A picture cannot stand in for a run that asked for certain backends or frames.
+            Err(Error::NoDisplay(_)) if live.backend.is_empty() && live.frames.is_none() => {
+                print("There is no display, so this is a picture.\n")?;
+                format!("{name}.png").into()
+            }
+            shown => return done(shown?),
+        },
+    };
+    judge(gallery::open(&name, time), &Compare::plain(output, picture))
+}
+
+/// Writes the sheet, and prints the report.
+fn judge(input: input::Named, arguments: &Compare) -> Result<ExitCode> {
+    let comparison = compare::run(input, arguments)?;
+    print(comparison.to_string())?;
+    Ok(if comparison.agrees() { ExitCode::SUCCESS } else { PICTURES_DIFFER.into() })
 }
 
 /// A reader that has left, as `head` does, is no failure.

@@ -15,6 +15,8 @@ use drawstate::glam::{DMat4, DVec3, dvec3};
 use drawstate::shapes::{Font, Label};
 use drawstate::{state::*, *};
 use part::Part;
+pub use part::Solid;
+pub use studio::mirror_ball;
 
 const SIZE: [u32; 2] = [1440, 600];
 const CAPTIONS: [(&str, f64); 4] = [
@@ -108,19 +110,19 @@ impl Exhibition {
 }
 
 /// A picture whose texels are given by `color`, from the coordinates of their centres.
-fn paint(size: [u32; 2], color: impl Fn(glam::Vec2) -> glam::Vec4) -> TextureData {
+pub fn paint(size: [u32; 2], color: impl Fn(glam::Vec2) -> glam::Vec4) -> TextureData {
     let texel = |x, y| color((glam::uvec2(x, y).as_vec2() + 0.5) / glam::UVec2::from(size).as_vec2());
     Image::from_fn(size, |x, y| texel(x, y).to_array().map(|channel| (channel * 255.0).round() as u8)).into()
 }
 
 /// 0 up to `from`, 1 from `to` on, and a smooth step between.
-fn ramp(from: f32, to: f32, value: f32) -> f32 {
+pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
     let along = ((value - from) / (to - from)).clamp(0.0, 1.0);
     along * along * (3.0 - 2.0 * along)
 }
 
 /// The colour at a place from 0 to 1 along evenly spaced stops.
-fn gradient(stops: &[[f32; 3]], place: f32) -> glam::Vec3 {
+pub fn gradient(stops: &[[f32; 3]], place: f32) -> glam::Vec3 {
     let scaled = place.clamp(0.0, 1.0) * (stops.len() - 1) as f32;
     let index = (scaled as usize).min(stops.len() - 2);
     glam::Vec3::from(stops[index]).lerp(stops[index + 1].into(), scaled - index as f32)

@@ -81,7 +81,7 @@ impl Studio {
 }
 
 /// The direction that a texel of a sphere map shows, and how squarely the ball faces the eye there.
-fn mirror_ball(texel: Vec2) -> (Vec3, f32) {
+pub fn mirror_ball(texel: Vec2) -> (Vec3, f32) {
     let across = (2.0 * texel - 1.0).clamp_length_max(1.0);
     let normal = across.extend((1.0 - across.length_squared()).max(0.0).sqrt());
     (Vec3::NEG_Z.reflect(normal), normal.z)

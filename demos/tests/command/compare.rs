@@ -1,11 +1,5 @@
 use crate::*;
 
-/// The numbers on the line of a report that starts with `name`.
-fn counts(report: &str, name: &str) -> Vec<u64> {
-    let line = report.lines().find_map(|line| line.strip_prefix(name)).expect(name);
-    line.split_whitespace().map(|count| count.parse().unwrap()).collect()
-}
-
 #[test]
 fn the_sheet_shows_both_pictures_and_their_difference_under_labels() {
     let folder = Folder::new();

@@ -1,6 +1,7 @@
 //! The `drawstate` command, run as a user runs it.
 
 mod compare;
+mod gallery;
 mod info;
 mod model;
 mod render;
@@ -80,6 +81,12 @@ impl Outcome {
         let [output, errors] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { status: done.status.code().expect("no signal ends the command"), output, errors }
     }
+}
+
+/// The numbers on the line of a report that starts with `name`.
+fn counts(report: &str, name: &str) -> Vec<u64> {
+    let line = report.lines().find_map(|line| line.strip_prefix(name)).expect(name);
+    line.split_whitespace().map(|count| count.parse().unwrap()).collect()
 }
 
 const RED: [u8; 4] = [255, 0, 0, 255];
