@@ -16,7 +16,7 @@ struct Court {
 }
 
 fn sunlight(seconds: f64) -> Light {
-    let (sine, cosine) = (0.3 * seconds - 1.15).sin_cos();
+    let (sine, cosine) = (-1.15 - 0.3 * seconds).sin_cos();
     Light::directional([sine, 0.8, cosine]).colored(Color::rgb(1.0, 0.88, 0.68))
 }
 

@@ -252,3 +252,21 @@ fn what_cannot_be_shown_is_refused_with_its_cause() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
     }
 }
+
+#[test]
+fn a_demo_opens_side_by_side_and_takes_a_click_on_both_sides() {
+    let desktop = Desktop::new();
+    let mut session = desktop.open(&mut desktop.drawstate("demo cad --validate --size 900x600"));
+    // The rod covers these places all through its stroke.
+    let rods = [[300, 314], [751, 314]];
+    let both_rods = |picture: &RgbImage, gold: bool| {
+        let looks_right = |[red, _, blue]: [u8; 3]| red > 100 && (red.saturating_sub(blue) > 60) == gold;
+        rods.iter().all(|rod| at(picture, *rod).is_some_and(looks_right))
+    };
+    session.see("the demo shows", |picture| count(picture, [56, 143, 255]) > 100);
+    session.input("key p");
+    session.see("both rods are pale", |picture| both_rods(picture, false));
+    session.click(rods[0]);
+    session.see("both rods are gold", |picture| both_rods(picture, true));
+    session.quit();
+}
