@@ -49,7 +49,7 @@ pub fn offer(ui: &mut Ui) -> Option<Change> {
     fn entry<T: Attribute + Copy + 'static>(value: T) -> (Kind, Change) {
         (T::kind(), Box::new(move |set| set.set(value)))
     }
-    let orange = Color::rgb(1.0, 0.55, 0.1);
+    let orange = Color::rgb(1.0, 0.6, 0.2);
     let entries = [
         entry(orange),
         entry(Material::matte(orange)),

@@ -13,13 +13,17 @@ const GREEN: [u8; 3] = [0, 255, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 const BANNER: [u8; 3] = [140, 32, 40];
 const SELECTION: [u8; 3] = [47, 84, 134];
+const MENU: [u8; 3] = [30, 33, 40];
 const PANEL_WIDTH: u32 = 300;
 /// The middles of the two pictures in a window of 900 by 600.
 const MIDDLES: [[u32; 2]; 2] = [[449, 300], [751, 300]];
 /// Places in the panel, once the tile is picked.
 const TILE_ROW: [u32; 2] = [250, 348];
 const SHOWN: [u32; 2] = [21, 452];
+const ADD_MENU: [u32; 2] = [134, 452];
+const FIRST_OFFER: [u32; 2] = [104, 137];
 const FIRST_STATE: [u32; 2] = [21, 488];
+const SWATCH: [u32; 2] = [233, 513];
 const FIRST_REMOVAL: [u32; 2] = [273, 513];
 
 fn at(picture: &RgbImage, [x, y]: [u32; 2]) -> Option<[u8; 3]> {
@@ -139,6 +143,10 @@ fn a_clicked_node_is_listed_and_its_edits_reach_both_backends() {
     session.see("both tiles have it again", |picture| both_show(picture, RED));
     session.click(FIRST_REMOVAL);
     session.see("both tiles inherit their colour", |picture| both_show(picture, [255; 3]));
+    session.click(ADD_MENU);
+    session.see("the menu is open", |picture| at(picture, [170, 348]) == Some(MENU));
+    session.click(FIRST_OFFER);
+    session.see("both tiles take the new colour", |picture| both_show(picture, [255, 153, 51]));
     session.click(SHOWN);
     session.see("both tiles are hidden", |picture| both_show(picture, BLUE));
     session.quit();
@@ -178,6 +186,26 @@ fn a_dropped_file_is_opened_and_then_watched_and_one_that_cannot_be_drawn_is_not
     session.see("the other file shows", |picture| both_show(picture, GREEN) && count(picture, BANNER) == 0);
     desktop.save("other.json", Color::WHITE);
     session.see("its change shows", |picture| both_show(picture, [255; 3]));
+}
+
+#[test]
+fn a_value_edited_in_the_panel_reaches_both_backends() {
+    let desktop = Desktop::new();
+    let mut session = side_by_side(&desktop, "vulkan,gl");
+    session.click(MIDDLES[0]);
+    session.see("the colour is listed", |picture| at(picture, SWATCH) == Some(RED));
+    session.click(SWATCH);
+    session.see("the colour picker is open", |picture| at(picture, [480, 135]) == Some(MENU));
+    // The picker's strip of hues, at its green.
+    session.click([313, 462]);
+    session.see("the second tile is green", |picture| {
+        matches!(at(picture, MIDDLES[1]), Some([..60, 255, ..60]))
+    });
+    session.input("key Escape");
+    session.see("Escape closes only the picker, over a tile of the same colour", |picture| {
+        at(picture, MIDDLES[0]) == at(picture, MIDDLES[1])
+    });
+    session.quit();
 }
 
 #[test]
@@ -234,6 +262,20 @@ fn a_count_of_frames_ends_by_itself_with_each_backends_counts() {
     let backends: Vec<_> = report.lines().filter_map(|line| line.split_once(": ")).collect();
     assert!(matches!(backends[..], [("gl", _), ("vulkan", _)]), "{report}");
     assert!(backends.iter().all(|(_, counts)| counts.contains("draw calls 1,")), "{report}");
+}
+
+#[test]
+fn either_backend_can_have_the_window_on_wayland() {
+    let desktop = Desktop::new();
+    let _compositor = desktop.start_weston();
+    for backends in ["gl,vulkan", "vulkan,gl"] {
+        let mut command =
+            desktop.drawstate(&format!("view scene.json --validate --size 500x300 --frames 3 -b {backends}"));
+        let output =
+            command.env_remove("DISPLAY").env("WAYLAND_DISPLAY", desktop.path("wayland")).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        assert_eq!(String::from_utf8_lossy(&output.stdout).matches("draw calls 1,").count(), 2, "{output:?}");
+    }
 }
 
 #[test]

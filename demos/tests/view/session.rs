@@ -7,6 +7,7 @@ use drawstate::{MeshData, SceneFile, StateSet};
 use image::RgbImage;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
+use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -16,7 +17,7 @@ use tempfile::TempDir;
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Ends with the test.
-struct Process(Child);
+pub struct Process(Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -47,6 +48,16 @@ impl Desktop {
             Self { _server: server, display: format!(":{}", number.trim()), folder: TempDir::new().unwrap() };
         desktop.save("scene.json", Color::RED);
         desktop
+    }
+
+    /// Starts a headless compositor, whose socket is `wayland` in the folder.
+    pub fn start_weston(&self) -> Process {
+        let mut weston =
+            self.command("weston", "--backend=headless-backend.so --use-pixman --socket=wayland --no-config");
+        weston.env("XDG_RUNTIME_DIR", self.folder.path()).stderr(Stdio::null());
+        let weston = Process(weston.spawn().expect("weston"));
+        assert!(eventually(|| UnixStream::connect(self.path("wayland")).is_ok()), "Weston did not start");
+        weston
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -167,10 +178,17 @@ impl Session<'_> {
 
     #[track_caller]
     fn until(&mut self, what: &str, mut holds: impl FnMut(&mut Self) -> bool) {
-        let start = Instant::now();
-        while !holds(self) {
-            assert!(start.elapsed() < PATIENCE, "it never came true that {what}: {}", self.errors());
-            std::thread::sleep(Duration::from_millis(100));
-        }
+        assert!(eventually(|| holds(self)), "it never came true that {what}: {}", self.errors());
     }
+}
+
+fn eventually(mut holds: impl FnMut() -> bool) -> bool {
+    let start = Instant::now();
+    while start.elapsed() < PATIENCE {
+        if holds() {
+            return true;
+        }
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    false
 }
