@@ -19,13 +19,18 @@ pub(crate) struct Shader {
 
 /// Translates, compiles and links both stages, and points their resources at the shared bindings.
 pub(crate) fn create(gl: &Gl, source: &ShaderSource) -> DriverResult<Shader> {
-    let (module, info) = source.to_module()?;
-    let (vertex, vertex_names) = translate(gl, &module, &info, ShaderStage::Vertex, VERTEX_ENTRY)?;
-    let (fragment, fragment_names) = translate(gl, &module, &info, ShaderStage::Fragment, FRAGMENT_ENTRY)?;
+    let version = gl.features.glsl;
+    let ([vertex, fragment], mut lines) = source.translate(|module, info| {
+        let (vertex, vertex_names) = translate(version, module, info, ShaderStage::Vertex, VERTEX_ENTRY)?;
+        let (fragment, fragment_names) =
+            translate(version, module, info, ShaderStage::Fragment, FRAGMENT_ENTRY)?;
+        Ok((
+            [vertex, fragment],
+            [vertex_names, fragment_names].map(|names| resources(module, &names)).concat(),
+        ))
+    })?;
     let vertex = adapt_clip_space(&vertex, gl.features.clip_control.is_some())?;
     let program = link(gl, &vertex, &fragment.replace("invariant gl_FragCoord;", ""))?;
-    let mut lines: Vec<_> =
-        [vertex_names, fragment_names].iter().flat_map(|names| resources(&module, names)).collect();
     lines.sort_unstable();
     Ok(Shader { program, resources: lines.concat() }.bound(gl))
 }
@@ -94,17 +99,13 @@ pub(crate) fn destroy(gl: &Gl, program: glow::Program) {
 }
 
 fn translate(
-    gl: &Gl,
+    version: glsl::Version,
     module: &Module,
     info: &ModuleInfo,
     shader_stage: ShaderStage,
     entry_point: &str,
 ) -> DriverResult<(String, ReflectionInfo)> {
-    let options = glsl::Options {
-        version: gl.features.glsl,
-        writer_flags: glsl::WriterFlags::empty(),
-        ..Default::default()
-    };
+    let options = glsl::Options { version, writer_flags: glsl::WriterFlags::empty(), ..Default::default() };
     let stage = glsl::PipelineOptions { shader_stage, entry_point: entry_point.to_owned(), multiview: None };
     let policies = BoundsCheckPolicies { index: BoundsCheckPolicy::Restrict, ..Default::default() };
     let mut text = String::new();

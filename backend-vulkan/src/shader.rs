@@ -32,12 +32,13 @@ pub(crate) struct Shader {
 
 impl Shader {
     pub fn new(context: &Arc<Context>, source: &ShaderSource) -> DriverResult<Self> {
-        let (module, module_info) = source.to_module()?;
-        let [vertex, fragment] = STAGES.map(|(shader_stage, _, entry)| {
-            let stage = spv::PipelineOptions { shader_stage, entry_point: entry.into() };
-            spv::write_vec(&module, &module_info, &options(), Some(&stage))
-                .map_err(|error| DriverError::Shader(format!("{entry}: {error}")))
-        });
+        let [vertex, fragment] = source.translate(|module, info| {
+            Ok(STAGES.map(|(shader_stage, _, entry)| {
+                let stage = spv::PipelineOptions { shader_stage, entry_point: entry.into() };
+                spv::write_vec(module, info, &options(), Some(&stage))
+                    .map_err(|error| DriverError::Shader(format!("{entry}: {error}")))
+            }))
+        })?;
         Self::from_code(context, [vertex?, fragment?], &[])
     }
 

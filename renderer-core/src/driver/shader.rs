@@ -32,8 +32,17 @@ pub struct ShaderSource(pub String);
 pub struct SavedShader(pub Vec<Vec<u8>>);
 
 impl ShaderSource {
-    /// Parses and validates the text, for one of naga's back ends. What no entry point uses is gone.
-    pub fn to_module(&self) -> DriverResult<(Module, ModuleInfo)> {
+    /// Parses and validates the text, and hands it to one of naga's back ends in `write`. What no entry point
+    /// uses is gone.
+    pub fn translate<T: Send>(
+        &self,
+        write: impl FnOnce(&Module, &ModuleInfo) -> DriverResult<T> + Send,
+    ) -> DriverResult<T> {
+        with_deep_stack(|| self.to_module().and_then(|(module, info)| write(&module, &info)))
+            .map_err(|_| DriverError::OutOfMemory)?
+    }
+
+    fn to_module(&self) -> DriverResult<(Module, ModuleInfo)> {
         let text = &self.0;
         let mut module = naga::front::wgsl::parse_str(text)
             .map_err(|error| DriverError::Shader(error.emit_to_string(text)))?;
@@ -50,6 +59,14 @@ impl ShaderSource {
         let info = validate(&module)?;
         Ok((module, info))
     }
+}
+
+/// naga recurses through a shader, and in a debug build the deepest that is accepted outgrows a thread's stack.
+pub(crate) fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Result<T> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, work)?;
+        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 fn bind_point_size(module: &mut Module) {

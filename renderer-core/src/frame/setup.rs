@@ -6,6 +6,7 @@ use super::values::Shading;
 use super::view::View;
 use crate::driver::*;
 use crate::gpu::Gpu;
+use crate::shading::LineRule;
 use crate::shading::blocks::*;
 use crate::shading::cache::{PipelineKey, Request};
 use crate::shading::choice::Choice;
@@ -64,7 +65,7 @@ pub(super) struct Setup {
 /// What the content of a uniform block follows from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum BlockKey {
-    View { view: u32, viewport: (i16, i16, u16, u16), edges: bool },
+    View { view: u32, viewport: (i16, i16, u16, u16) },
     Shading { shading: u32, view: u32, stroke: StrokeValues },
     Units { shading: u32, view: u32 },
 }
@@ -104,13 +105,13 @@ impl Setups {
         key: &SetupKey,
         values: &BlockValues,
     ) -> DriverResult<[BufferSlice; UNIFORM_BLOCKS]> {
-        let &BlockValues { view, shading, viewport, reversed, edges, stroke, reads_units } = values;
+        let &BlockValues { view, shading, viewport, reversed, stroke, reads_units } = values;
         let place = (viewport.x, viewport.y, viewport.width, viewport.height);
-        let mut blocks = [self.block(BlockKey::View { view: key.view, viewport: place, edges }, || {
+        let mut blocks = [self.block(BlockKey::View { view: key.view, viewport: place }, || {
             let block = ViewBlock::new(
                 &view.camera.view,
                 &view.to_eye(),
-                &view.projection(viewport, reversed, edges),
+                &view.projection(viewport, reversed),
                 viewport,
             );
             gpu.stream_uniforms(bytes_of(&block))
@@ -134,7 +135,6 @@ struct BlockValues<'a> {
     shading: Shading<'a>,
     viewport: ViewportBox,
     reversed: bool,
-    edges: bool,
     stroke: StrokeValues,
     reads_units: bool,
 }
@@ -167,7 +167,7 @@ impl Device {
 
         let vertex_format = meshes.formats.get(key.shape.format);
         let target_formats = &targets.formats[target.formats as usize];
-        let Choice { body, wrapping, sets, units } = Choice::new(
+        let Choice { body, mut wrapping, sets, units } = Choice::new(
             shading,
             &key.traits.0,
             vertex_format,
@@ -175,6 +175,11 @@ impl Device {
             stroke,
             target_formats.colors.len(),
         )?;
+        wrapping.lines = edges.then_some(if target_formats.samples > 1 {
+            LineRule::Rectangles
+        } else {
+            LineRule::Classic
+        });
         let (dynamic, user) = (gpu.capabilities.dynamic, shading.get::<crate::Shader>());
         let baked = Raster::default().with_fields_of(&raster, relevant & !dynamic);
         let pipeline_key = PipelineKey {
@@ -199,7 +204,6 @@ impl Device {
             shading,
             viewport: raster.viewport(),
             reversed: target.reversed(),
-            edges,
             stroke: stroke.map(|_| StrokeValues::of(&fitted)).unwrap_or_default(),
             reads_units: units != 0 || user.is_some(),
         };

@@ -14,7 +14,7 @@ pub(crate) const ROUNDING: f64 = 1e-5;
 /// OpenGL settles the ties of lines that end on the centre or the edge of a pixel as if they lay a hair to the
 /// left and less than that down. Devices settle them in their own ways, and llvmpipe then loses the corners of
 /// outlines, so lines are really moved: by this many pixels, which survives snapping to 8 bits.
-const LINE_NUDGE: DVec2 = DVec2::new(-2.0 / 256.0, -1.0 / 256.0);
+pub(crate) const LINE_NUDGE: DVec2 = DVec2::new(-2.0 / 256.0, -1.0 / 256.0);
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct View {
@@ -49,12 +49,8 @@ impl View {
         self.camera.view * self.to_world
     }
 
-    pub fn projection(&self, viewport: ViewportBox, reversed: bool, of_lines: bool) -> DMat4 {
-        let size = DVec2::new(viewport.width.into(), viewport.height.into());
-        let mut matrix = self.camera.projection.matrix(size.x / size.y);
-        if of_lines {
-            matrix = DMat4::from_translation((2.0 * LINE_NUDGE / size).extend(0.0)) * matrix;
-        }
+    pub fn projection(&self, viewport: ViewportBox, reversed: bool) -> DMat4 {
+        let matrix = self.camera.projection.matrix(f64::from(viewport.width) / f64::from(viewport.height));
         if reversed { remap_depth(-1.0, 1.0) * matrix } else { matrix }
     }
 
@@ -62,8 +58,9 @@ impl View {
     pub fn to_pixels(&self, viewport: ViewportBox) -> DMat4 {
         let half = DVec3::new(viewport.width.into(), viewport.height.into(), 0.0) / 2.0;
         let corner = DVec3::new(viewport.x.into(), viewport.y.into(), 0.0);
-        let fit = DMat4::from_translation(corner + half) * DMat4::from_scale(half.with_y(-half.y));
-        fit * self.projection(viewport, false, true) * self.to_eye()
+        let fit = DMat4::from_translation(corner + half + DVec3::new(LINE_NUDGE.x, -LINE_NUDGE.y, 0.0))
+            * DMat4::from_scale(half.with_y(-half.y));
+        fit * self.projection(viewport, false) * self.to_eye()
     }
 
     /// As [`to_eye`](Self::to_eye), with z growing towards the eye also under a lens that looks down +z.

@@ -77,6 +77,7 @@ impl Choice {
             stroke,
             points: form == Form::Points && stroke.is_none(),
             faces,
+            lines: None,
             clip_planes: shading.all::<ClipPlane>().count() as u8,
             alpha_test: shading
                 .get::<AlphaTest>()

@@ -3,11 +3,21 @@
 use super::interface::{Arrays, Feed, Interface, Varying};
 use super::{PRELUDE, STROKES, wgsl};
 use crate::driver::{FRAGMENT_ENTRY, POINT_SIZE_OUTPUT, ShaderSource, VERTEX_ENTRY};
+use crate::frame::view::LINE_NUDGE;
 use crate::state::Compare;
 use crate::store::strokes::{Extra, Stroke};
 
 /// The instance record takes the locations before this.
 pub(crate) const FIRST_VERTEX_LOCATION: u32 = 5;
+
+/// Which pixels a line covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum LineRule {
+    /// A run of columns or rows.
+    Classic,
+    /// A rectangle of its true width, as on multisampled targets.
+    Rectangles,
+}
 
 /// The switches of the entry points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,6 +28,8 @@ pub(crate) struct Wrapping {
     pub points: bool,
     /// Whether the primitives have two sides.
     pub faces: bool,
+    /// For lines and outlines.
+    pub lines: Option<LineRule>,
     pub clip_planes: u8,
     pub alpha_test: Option<Compare>,
     pub attachments: u8,
@@ -143,9 +155,21 @@ impl Wrapping {
         if self.points {
             wgsl!(text, "ds_out.{POINT_SIZE_OUTPUT} = {size};");
         }
-        let position =
-            self.stroke.map_or("ds_made.position".to_owned(), |stroke| stroke_corner(stroke, size));
+        let position = self
+            .stroke
+            .map_or("ds_made.position".to_owned(), |stroke| stroke_corner(stroke, self.lines, size));
         wgsl!(text, "ds_out.position = {position};");
+        if self.lines == Some(LineRule::Classic) {
+            // A line on the very edge of the viewport is not pushed out, where it would be clipped whole.
+            wgsl!(
+                text,
+                "let ds_at = ds_out.position;\nlet ds_nudged = ds_at.xy + 2.0 * vec2f({:?}, {:?}) / view.viewport.zw * ds_at.w;",
+                LINE_NUDGE.x,
+                LINE_NUDGE.y
+            );
+            wgsl!(text, "let ds_leaves = (ds_at.xy >= -ds_at.ww) & (ds_nudged < -ds_at.ww);");
+            wgsl!(text, "ds_out.position = vec4f(select(ds_nudged, ds_at.xy, ds_leaves), ds_at.zw);");
+        }
         carried.iter().for_each(|(varying, value)| wgsl!(text, "ds_out.{} = {value};", varying.name));
         if self.points || self.stroke.is_some_and(|stroke| !stroke.edges) {
             // A classic point is clipped by its middle. Some devices would draw the rest of it.
@@ -211,7 +235,7 @@ impl Wrapping {
     }
 }
 
-fn stroke_corner(stroke: Stroke, point_size: &str) -> String {
+fn stroke_corner(stroke: Stroke, lines: Option<LineRule>, point_size: &str) -> String {
     let (other_end, normal) = (Extra::OtherEnd, Extra::FaceNormal);
     // Both ends of an edge ask at the first, so that they agree on a face that is seen edge on.
     let first_end = if stroke.edges {
@@ -225,9 +249,9 @@ fn stroke_corner(stroke: Stroke, point_size: &str) -> String {
         "DsFace(1.0, 0.0)".into()
     };
     if stroke.edges {
-        format!(
-            "ds_line_corner(ds_made.position, ds_vertex_at(ds_in, ds_in.{other_end:?}).position, ds_in.index, {face})"
-        )
+        let (other, rectangle) =
+            (format!("ds_vertex_at(ds_in, ds_in.{other_end:?})"), lines == Some(LineRule::Rectangles));
+        format!("ds_line_corner(ds_made.position, {other}.position, ds_in.index, {face}, {rectangle})")
     } else {
         format!("ds_point_corner(ds_made.position, {point_size}, ds_in.index, {face})")
     }

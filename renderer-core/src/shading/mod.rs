@@ -17,6 +17,7 @@ mod reflect;
 mod tex_stage;
 mod user;
 
+pub(crate) use mains::LineRule;
 pub use user::{Shader, ShaderError};
 
 const PRELUDE: &str = include_str!("prelude.wgsl");

@@ -3,7 +3,7 @@
 use super::interface::{Feed, Input, Interface, Resources, SampledTexture, UniformMember, Varying};
 use super::mains::Wrapping;
 use super::{PRELUDE, ShaderError, outline, portable};
-use crate::driver::{TEXTURE_GROUP, TextureKind, UNIFORM_BLOCK_SIZES, UNIFORM_GROUP, UNITS};
+use crate::driver::{TEXTURE_GROUP, TextureKind, UNIFORM_BLOCK_SIZES, UNIFORM_GROUP, UNITS, with_deep_stack};
 use naga::common::wgsl::TypeContext;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{
@@ -20,6 +20,12 @@ type Checked<T> = Result<T, ShaderError>;
 
 pub(super) fn reflect(name: &str, body: &str) -> Checked<(Interface, Resources)> {
     let text = Text { name, body };
+    with_deep_stack(|| inspect(text))
+        .map_err(|error| text.error([], format!("it could not be checked: {error}")))?
+}
+
+fn inspect(text: Text) -> Checked<(Interface, Resources)> {
+    let body = text.body;
     outline::check(body).map_err(|(at, message)| text.error([Span::from(at..at + 1)], message))?;
     let (module, info) = text.compile(&format!("{body}\n{PRELUDE}"))?;
     if let Some((place, message)) = portable::fault(&module, &info) {

@@ -30,18 +30,22 @@ fn ds_moved(position: vec4f, by: vec3f, face: DsFace) -> vec4f {
     return position + vec4f(2.0 * by.xy / view.viewport.zw, depth, 0.0) * position.w;
 }
 
-fn ds_line_corner(own: vec4f, other: vec4f, corner: u32, face: DsFace) -> vec4f {
+fn ds_line_corner(own: vec4f, other: vec4f, corner: u32, face: DsFace, rectangle: bool) -> vec4f {
     let outward = (other.xyz * own.w - own.xyz * other.w) * vec3f(0.5 * view.viewport.zw, 1.0);
     let along = select(outward, -outward, (corner & 2u) != 0u);
     let major = max(abs(along.x), abs(along.y));
     if major == 0.0 {
         return own;
     }
-    // A classic line is a run of columns or of rows, which covers its first pixel and not its last.
-    let left = select(vec3f(-sign(along.y), 0.0, 0.0), vec3f(0.0, sign(along.x), 0.0), abs(along.x) == major);
     let side = select(-0.5, 0.5, (corner & 1u) != 0u);
     ds_side = select(0.0, side * own.w, min(own.w, other.w) <= 0.0);
-    return ds_moved(own, left * side * face.winding * shading.line_width - 0.5 * along / major, face);
+    let reach = side * face.winding * shading.line_width;
+    if rectangle {
+        return ds_moved(own, unit_vector(vec3f(-along.y, along.x, 0.0)) * reach, face);
+    }
+    // A classic line is a run of columns or of rows, which covers its first pixel and not its last.
+    let left = select(vec3f(-sign(along.y), 0.0, 0.0), vec3f(0.0, sign(along.x), 0.0), abs(along.x) == major);
+    return ds_moved(own, left * reach - 0.5 * along / major, face);
 }
 
 fn ds_point_corner(own: vec4f, size: f32, corner: u32, face: DsFace) -> vec4f {
