@@ -179,7 +179,7 @@ impl Reflection<'_> {
         let stages = [info.get_entry_point(0), info.get_entry_point(1)];
         if globals
             .iter()
-            .any(|(handle, global)| name_of(&global.name) == "ds_axes" && !stages[1][handle].is_empty())
+            .any(|(handle, global)| name_of(&global.name) == "ds_transform" && !stages[1][handle].is_empty())
         {
             let rule =
                 "`to_eye` and `normal_to_eye` work only in `vertex`: pass their results on to `fragment`";
