@@ -41,6 +41,8 @@ mod shaders;
 #[cfg(any(feature = "gl", feature = "vulkan"))]
 mod shadow;
 mod shapes;
+#[cfg(any(feature = "gl", feature = "vulkan"))]
+mod specification;
 #[cfg(feature = "null")]
 mod state_model;
 #[cfg(any(feature = "gl", feature = "vulkan"))]

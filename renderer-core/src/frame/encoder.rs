@@ -14,13 +14,23 @@ const STAGED: usize = 128;
 const BUFFER_INSTANCES: u32 = STREAM_BYTES / Instance::BYTES;
 
 /// All that the commands of a batch share.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Batch {
     pub recipe: u32,
     pub materials: BufferSlice,
     pub vertices: BufferId,
     pub indices: BufferId,
     pub instances: BufferId,
+}
+
+impl PartialEq for Batch {
+    /// Written out so that it is inlined: a call would cost each draw more than the comparison.
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let Self { recipe, materials, vertices, indices, instances } = *self;
+        (recipe, materials, vertices, indices, instances)
+            == (other.recipe, other.materials, other.vertices, other.indices, other.instances)
+    }
 }
 
 pub(super) enum Step {

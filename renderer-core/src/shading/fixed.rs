@@ -60,7 +60,7 @@ impl Body {
         wgsl!(text, "}}\nstruct Varyings {{\nposition: vec4f,");
         interface.varyings.iter().for_each(|varying| wgsl!(text, "{}: {},", varying.name, varying.wgsl_type));
         wgsl!(text, "}}\nfn vertex(in: Vertex) -> Varyings {{\nvar out: Varyings;\n{vertex}return out;\n}}");
-        wgsl!(text, "fn fragment(in: Varyings) -> vec4f {{\n{fragment}return color;\n}}");
+        wgsl!(text, "fn fragment(in: Varyings) -> vec4f {{\n{fragment}return saturate(color);\n}}");
         (text + include_str!("fixed.wgsl"), interface)
     }
 }
@@ -96,7 +96,8 @@ impl FixedKey {
         wgsl!(body.fragment, "var color = primary;");
         super::tex_stage::write_units(&mut body, &self.units);
         if self.lighting.is_some_and(|lighting| lighting.separate_specular) {
-            wgsl!(body.fragment, "color = saturate(color + vec4f(specular, 0.0));");
+            // As in Mesa, fog gets this sum unclamped.
+            wgsl!(body.fragment, "color += vec4f(specular, 0.0);");
         }
         if let Some(mode) = self.fog {
             wgsl!(body.fragment, "color = ds_fog(color, in.eye, {}u);", mode.number());
