@@ -4,7 +4,6 @@ use crate::support::canvas::*;
 use crate::support::*;
 use drawstate::glam::*;
 use drawstate::state::*;
-use drawstate::*;
 
 /// The colour of a square that faces the eye at a depth of 0.5, under one light and no ambient one.
 #[track_caller]
