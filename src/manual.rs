@@ -20,6 +20,6 @@ pages! {
     scene_graph: "docs/scene-graph.md",
     shaders: "docs/shaders.md",
     targets: "docs/targets.md",
-    #[cfg(all(feature = "winit", feature = "gl", feature = "vulkan"))]
+    #[cfg(all(feature = "egui", feature = "winit", feature = "gl", feature = "vulkan"))]
     windows: "docs/windows.md",
 }
