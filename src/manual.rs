@@ -15,6 +15,7 @@ pages! {
     drawing: "docs/drawing.md",
     import: "docs/import.md",
     models: "docs/models.md",
+    performance: "docs/performance.md",
     porting: "docs/porting.md",
     scene_files: "docs/scene-files.md",
     scene_graph: "docs/scene-graph.md",
