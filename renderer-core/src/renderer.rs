@@ -130,12 +130,7 @@ impl Renderer {
         // Some drivers finish compiling only when they first draw.
         let options = self.target_options(&self.target)?.clone();
         let hidden = self.pass.target(options)?;
-        let stats = {
-            self.pass.begin(&hidden)?;
-            let frame = OpenFrame(&mut self.pass);
-            draw(frame.0);
-            frame.0.finish()?
-        };
+        let stats = self.frame_into(&hidden, draw)?;
         drop(hidden);
         self.wait().map(|()| stats)
     }
